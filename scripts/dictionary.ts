@@ -17,6 +17,9 @@ Like its source, the file is under the Creative Commons Attribution-ShareAlike 4
 https://creativecommons.org/licenses/by-sa/4.0/, and comes without warranty. The package's code is under the MIT licence.
 `
 
+const ROOT = path.dirname(import.meta.dirname)
+const GLOSSARY = path.join(ROOT, "src/services/search/glossary")
+
 const INPUTS = [
   "scripts/dictionary.ts",
   "src/services/search/text.ts",
@@ -80,19 +83,21 @@ async function buildTable(): Promise<Buffer> {
 
 /** The table takes seconds to build, so it is kept until one of its inputs changes. */
 async function cachedTable(): Promise<Buffer> {
-  const root = path.dirname(import.meta.dirname)
   const hash = createHash("sha256")
-  for (const input of INPUTS) hash.update(fs.readFileSync(path.join(root, input)))
-  const file = path.join(root, "node_modules/.cache/dictionary", hash.digest("hex"))
+  for (const input of INPUTS) hash.update(fs.readFileSync(path.join(ROOT, input)))
+  const file = path.join(ROOT, "node_modules/.cache/dictionary", hash.digest("hex"))
   if (!fs.existsSync(file)) await writeFile(file, await buildTable())
   return fs.readFileSync(file)
 }
 
-/** Reduces CC-CEDICT to the table that search crosses languages with, and ships its licence beside it. */
+/** Reduces CC-CEDICT to the table that search crosses languages with, and ships it with its licence and the glossary. */
 export const dictionary = (): TsdownPlugin => ({
   name: "dictionary",
   async generateBundle() {
     this.emitFile({ type: "asset", fileName: DICTIONARY_FILE, source: await cachedTable() })
     this.emitFile({ type: "asset", fileName: "dictionary.LICENSE.txt", source: LICENCE })
+    for (const name of fs.readdirSync(GLOSSARY)) {
+      this.emitFile({ type: "asset", fileName: `glossary/${name}`, source: fs.readFileSync(path.join(GLOSSARY, name)) })
+    }
   },
 })

@@ -1,5 +1,5 @@
 import { lookUp } from "./dictionary.ts"
-import { groupsOf } from "./glossary/glossary.ts"
+import { groupsOf } from "./glossary.ts"
 import { STOP_WORDS } from "./stop-words.ts"
 
 const MAX_PIECES = 4

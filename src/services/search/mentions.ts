@@ -1,6 +1,5 @@
 import { lookUp } from "./dictionary.ts"
-import { groupsOf } from "./glossary/glossary.ts"
-import { NAMES } from "./glossary/names.ts"
+import { groupsOf, PRODUCTS } from "./glossary.ts"
 import { FILLER, STOP_WORDS } from "./stop-words.ts"
 import { bareName, isUnspaced, stemOf, tokensOf } from "./text.ts"
 
@@ -11,7 +10,6 @@ const WORD = /[A-Za-z\d]+(?:[_.-]+[A-Za-z\d]+)*/g
 const IDENTIFIER = /[_.-]|[a-z][A-Z]/
 const CALLED = /(\b(use|using|call|run|invoke|try|with|via)( the)?|用|通过) ?`?$/i
 const CALLED_A_TOOL = /^`? ?((MCP )?tool\b|工具)/i
-const PRODUCTS = new Set(NAMES.split("\n").flatMap((line) => line.replace(/ > .*/, "").split(", ")))
 
 const isOrdinary = (word: string): boolean =>
   !PRODUCTS.has(word) &&

@@ -1,6 +1,6 @@
 import { chineseWords, glossaryWordsIn } from "./chinese-words.ts"
 import { lookUp, simplified } from "./dictionary.ts"
-import { groupsOf } from "./glossary/glossary.ts"
+import { groupsOf } from "./glossary.ts"
 import { FILLER, STOP_WORDS } from "./stop-words.ts"
 import { isUnspaced, pairsOf, stemOf, termsOf, tokensOf, wordsOf } from "./text.ts"
 

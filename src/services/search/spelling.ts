@@ -1,4 +1,4 @@
-import { groupsOf } from "./glossary/glossary.ts"
+import { groupsOf } from "./glossary.ts"
 import type { Concept, Corpus } from "./query.ts"
 import type { Ranking } from "./ranking.ts"
 import { stemOf } from "./text.ts"

@@ -2,7 +2,7 @@ import fs from "node:fs"
 import { expect, test } from "vitest"
 import { libFile } from "../../../src/services/lib-file.ts"
 import { DICTIONARY_FILE, lookUp, simplified } from "../../../src/services/search/dictionary.ts"
-import { GROUPS } from "../../../src/services/search/glossary/glossary.ts"
+import { GROUPS } from "../../../src/services/search/glossary.ts"
 import { isUnspaced, partsOf } from "../../../src/services/search/text.ts"
 
 test("every line of the dictionary can be looked up, the first and the last too", () => {

@@ -1,26 +1,24 @@
-import { isUnspaced, stemOf } from "../text.ts"
-import { ACTIONS } from "./actions.ts"
-import { EVERYDAY } from "./everyday.ts"
-import { FINANCE } from "./finance.ts"
-import { NAMES } from "./names.ts"
-import { OFFICE } from "./office.ts"
-import { SOFTWARE } from "./software.ts"
+import { readFileSync } from "node:fs"
+import { libFile } from "../lib-file.ts"
+import { isUnspaced, stemOf } from "./text.ts"
 
-/**
- * A line of the glossary is a group of phrases that can mean the same, in lower case and with no stop word.
- * After a `>` come phrases that they only suggest.
- */
+/** A line of a file in `glossary/`: `synonym, synonym > related, related`, in lower case and with no stop word. */
 export interface Group {
   readonly same: ReadonlyArray<string>
   readonly near: ReadonlyArray<string>
 }
 
-export const GROUPS: ReadonlyArray<Group> = [ACTIONS, SOFTWARE, OFFICE, FINANCE, EVERYDAY, NAMES]
-  .flatMap((subject) => subject.trim().split("\n"))
-  .map((line) => {
+function read(subject: string): ReadonlyArray<Group> {
+  const lines = readFileSync(libFile(`glossary/${subject}.txt`), "utf8").match(/.+/g) ?? []
+  return lines.map((line) => {
     const [same = [], near = []] = line.split(" > ").map((half) => half.split(", "))
     return { same, near }
   })
+}
+
+const products = read("products")
+export const PRODUCTS: ReadonlySet<string> = new Set(products.flatMap(({ same }) => same))
+export const GROUPS = [...["actions", "software", "office", "finance", "everyday"].flatMap(read), ...products]
 
 const groupsByKey = new Map<string, Array<Group>>()
 for (const group of GROUPS) {

@@ -4,7 +4,7 @@ import path from "node:path"
 import { DocumentIndex } from "../src/serve/documents/document-index.ts"
 import { clearMatches } from "../src/services/search/clear-matches.ts"
 import { GROUPS } from "../src/services/search/glossary.ts"
-import { isUnspaced } from "../src/services/search/text.ts"
+import { isCjk } from "../src/services/search/text.ts"
 import { createToolIndex, type SearchedServer } from "../src/services/search/tool-index.ts"
 import { median, percentile } from "./measure.ts"
 import type { Row } from "./plugins.ts"
@@ -22,10 +22,10 @@ const letters = (count: number, first: number, range: number): string =>
   String.fromCharCode(...many(count, () => first + Math.floor(random() * range)))
 
 /** The commonest words are the glossary's, so that queries have synonyms and translations to match. */
-const real = GROUPS.flatMap(({ same }) => same.filter((phrase) => !phrase.includes(" ")))
+const real = GROUPS.flatMap(({ synonyms }) => synonyms.filter((phrase) => !phrase.includes(" ")))
 const WORDS = {
-  English: [...real.filter((word) => !isUnspaced(word)), ...many(VOCABULARY, (at) => letters(4 + (at % 6), 97, 26))],
-  Chinese: [...real.filter(isUnspaced), ...many(VOCABULARY, () => letters(2, 0x4e00, 3000))],
+  English: [...real.filter((word) => !isCjk(word)), ...many(VOCABULARY, (at) => letters(4 + (at % 6), 97, 26))],
+  Chinese: [...real.filter(isCjk), ...many(VOCABULARY, () => letters(2, 0x4e00, 3000))],
 }
 
 /** Words are drawn by Zipf's law, as in real text. */

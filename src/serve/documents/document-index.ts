@@ -1,8 +1,8 @@
 import { messageOf } from "../../domain/message.ts"
 import { conceptsOf } from "../../services/search/query.ts"
-import { best, Ranking } from "../../services/search/ranking.ts"
+import { InvertedIndex, topK } from "../../services/search/inverted-index.ts"
 import { corpusOf } from "../../services/search/spelling.ts"
-import { type Bag, Vocabulary } from "../../services/search/vocabulary.ts"
+import { type TermVector, Vocabulary } from "../../services/search/vocabulary.ts"
 import { Folder, type FolderFile, readDocument } from "./folder.ts"
 import { sectionsOf } from "./sections.ts"
 
@@ -25,7 +25,7 @@ export interface AddedDocument {
 
 interface Passage {
   readonly hit: Omit<DocumentHit, "score">
-  readonly bag: Bag
+  readonly vector: TermVector
 }
 
 /** In these, a line that starts with `#` is a comment. */
@@ -45,7 +45,7 @@ export class DocumentIndex {
   #files = new Map<string, { readonly version: string; readonly passages: ReadonlyArray<Passage> }>()
   #folder: Folder | undefined
   #checkedAt = -Infinity
-  #built: { readonly passages: ReadonlyArray<Passage>; readonly ranking: Ranking } | undefined
+  #built: { readonly passages: ReadonlyArray<Passage>; readonly index: InvertedIndex } | undefined
 
   constructor(log: (message: string) => void) {
     this.#log = log
@@ -76,24 +76,24 @@ export class DocumentIndex {
   }
 
   search(query: string, limit: number): Array<DocumentHit> {
-    const { passages, ranking } = this.#current()
-    const scores = ranking.score(conceptsOf(query, corpusOf(this.#vocabulary, ranking))).totals
-    return best(scores, limit).flatMap((at) => {
+    const { passages, index } = this.#current()
+    const scores = index.score(conceptsOf(query, corpusOf(this.#vocabulary, index))).totals
+    return topK(scores, limit).flatMap((at) => {
       const passage = passages[at]
       return passage ? [{ ...passage.hit, score: Number(scores[at]?.toPrecision(4)) }] : []
     })
   }
 
-  #current(): { readonly passages: ReadonlyArray<Passage>; readonly ranking: Ranking } {
+  #current(): { readonly passages: ReadonlyArray<Passage>; readonly index: InvertedIndex } {
     const due = this.#files.size <= FEW_FILES || performance.now() - this.#checkedAt >= RECHECK_MS
     if (this.#folder && due) this.#readChanges(this.#folder)
     if (this.#built) return this.#built
     const passages = [...Array.from(this.#files.values(), (file) => file.passages), ...this.#added.values()].flat()
     return (this.#built = {
       passages,
-      ranking: new Ranking(
+      index: new InvertedIndex(
         this.#vocabulary,
-        passages.map(({ bag }) => bag),
+        passages.map(({ vector }) => vector),
       ),
     })
   }
@@ -125,10 +125,10 @@ export class DocumentIndex {
     const format = SOURCE_CODE.test(file) ? "plain" : "markdown"
     return sectionsOf(source, format).map(({ text, firstLine, lastLine, headings }) => ({
       hit: { text, file, line_start: lineStart + firstLine, line_end: lineStart + lastLine },
-      bag: this.#vocabulary.read([
-        { text: text.replace(ENCODED_DATA, " "), weight: 1, usualLength: 100 },
-        { text: headings.at(-1) ?? "", weight: 2, usualLength: 4 },
-        { text: [file.replace(/\.\w+$/, ""), ...headings.slice(0, -1)].join("\n"), weight: 0.5, usualLength: 8 },
+      vector: this.#vocabulary.vectorOf([
+        { text: text.replace(ENCODED_DATA, " "), weight: 1, averageLength: 100 },
+        { text: headings.at(-1) ?? "", weight: 2, averageLength: 4 },
+        { text: [file.replace(/\.\w+$/, ""), ...headings.slice(0, -1)].join("\n"), weight: 0.5, averageLength: 8 },
       ]),
     }))
   }

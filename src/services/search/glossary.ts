@@ -1,29 +1,29 @@
 import { readFileSync } from "node:fs"
 import { libFile } from "../lib-file.ts"
-import { isUnspaced, stemOf } from "./text.ts"
+import { isCjk, stemOf } from "./text.ts"
 
 /** A line of a file in `glossary/`: `synonym, synonym > related, related`, in lower case and with no stop word. */
 export interface Group {
-  readonly same: ReadonlyArray<string>
-  readonly near: ReadonlyArray<string>
+  readonly synonyms: ReadonlyArray<string>
+  readonly related: ReadonlyArray<string>
 }
 
 function read(subject: string): ReadonlyArray<Group> {
   const lines = readFileSync(libFile(`glossary/${subject}.txt`), "utf8").match(/.+/g) ?? []
   return lines.map((line) => {
-    const [same = [], near = []] = line.split(" > ").map((half) => half.split(", "))
-    return { same, near }
+    const [synonyms = [], related = []] = line.split(" > ").map((half) => half.split(", "))
+    return { synonyms, related }
   })
 }
 
 const products = read("products")
-export const PRODUCTS: ReadonlySet<string> = new Set(products.flatMap(({ same }) => same))
+export const PRODUCTS: ReadonlySet<string> = new Set(products.flatMap(({ synonyms }) => synonyms))
 export const GROUPS = [...["actions", "software", "office", "finance", "everyday"].flatMap(read), ...products]
 
 const groupsByKey = new Map<string, Array<Group>>()
 for (const group of GROUPS) {
-  for (const phrase of group.same) {
-    const key = isUnspaced(phrase) ? phrase : phrase.split(" ").map(stemOf).join(" ")
+  for (const phrase of group.synonyms) {
+    const key = isCjk(phrase) ? phrase : phrase.split(" ").map(stemOf).join(" ")
     groupsByKey.set(key, [...(groupsByKey.get(key) ?? []), group])
   }
 }

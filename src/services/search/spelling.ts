@@ -1,6 +1,6 @@
 import { groupsOf } from "./glossary.ts"
 import type { Concept, Corpus } from "./query.ts"
-import type { Ranking } from "./ranking.ts"
+import type { InvertedIndex } from "./inverted-index.ts"
 import { stemOf } from "./text.ts"
 import type { Vocabulary } from "./vocabulary.ts"
 
@@ -15,28 +15,29 @@ const swapsOf = (word: string): ReadonlyArray<string> =>
 const splitsOf = (word: string): ReadonlyArray<ReadonlyArray<string>> =>
   Array.from(word.slice(5), (_, at) => [word.slice(0, at + 3), word.slice(at + 3)])
 
-/** The indexed texts as one query sees them. */
-export function corpusOf(vocabulary: Vocabulary, ranking: Ranking): Corpus {
+/** Spelling corrections from the indexed words. Make one for each query: it counts the typos that it has looked up. */
+export function corpusOf(vocabulary: Vocabulary, index: InvertedIndex): Corpus {
   let typos = 0
   const guesses = (phrases: ReadonlyArray<ReadonlyArray<string>>, weight: number): Concept =>
     phrases
-      .filter((terms) => terms.every((term) => ranking.has(term)))
+      .filter((terms) => terms.every((term) => index.has(term)))
       .slice(0, MAX_GUESSES)
       .map((terms) => ({ terms, weight }))
   const alone = (terms: ReadonlyArray<string>) => Array.from(new Set(terms), (term) => [term])
 
   return {
     hasChinese: vocabulary.hasChinese,
-    respell(word) {
+    corrections(word) {
       if (!/^[a-z]{4,}$/.test(word)) return []
       const longer = guesses(alone(vocabulary.startingWith(word)), WEIGHT.longer)
       const term = stemOf(word)
-      if (ranking.has(term)) return longer
+      if (index.has(term)) return longer
       const split = guesses(
         splitsOf(word).map((halves) => halves.map(stemOf)),
         WEIGHT.split,
       )
-      if (groupsOf(term).length > 0 || ++typos > MAX_TYPOS) return [...longer, ...split]
+      if (groupsOf(term).length > 0 || typos >= MAX_TYPOS) return [...longer, ...split]
+      typos++
       const close = guesses(alone([...swapsOf(word).map(stemOf), ...vocabulary.near(word, 1)]), WEIGHT.typo)
       const far = close.length === 0 && word.length >= 8 ? guesses(alone(vocabulary.near(word, 2)), WEIGHT.longer) : []
       return [...longer, ...split, ...close, ...far]

@@ -3,11 +3,8 @@ import { distance } from "fastest-levenshtein"
 const MAX_SUGGESTIONS = 3
 const MAX_LENGTH = 128
 
-const bare = (name: string): string =>
-  name
-    .slice(0, MAX_LENGTH)
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "")
+/** A name without its case and punctuation: `get_weather` and `getWeather` are one name. */
+export const nameKey = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase()
 
 /** 0 for the same name, and 0.5 or more for one that is too far off to offer. */
 function gap(wanted: string, name: string): number {
@@ -21,8 +18,8 @@ function gap(wanted: string, name: string): number {
 
 /** The names that `wanted` may have meant, nearest first. */
 export function suggest(wanted: string, names: Iterable<string>): ReadonlyArray<string> {
-  const target = bare(wanted)
-  return Array.from(new Set(names), (name) => ({ name, gap: gap(target, bare(name)) }))
+  const target = nameKey(wanted.slice(0, MAX_LENGTH))
+  return Array.from(new Set(names), (name) => ({ name, gap: gap(target, nameKey(name.slice(0, MAX_LENGTH))) }))
     .filter((near) => near.gap < 0.5)
     .sort((a, b) => a.gap - b.gap)
     .slice(0, MAX_SUGGESTIONS)

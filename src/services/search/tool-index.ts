@@ -1,13 +1,13 @@
 import type { Tool } from "../../domain/catalog.ts"
-import { groupBy } from "./group-by.ts"
-import { clip, conceptsOf, weightsOf } from "./query.ts"
-import { best, Ranking } from "./ranking.ts"
-import { withoutArguments } from "./request.ts"
-import { shortlist } from "./shortlist.ts"
+import { headAndTail, conceptsOf, weightsOf } from "./query.ts"
+import { InvertedIndex, topK } from "./inverted-index.ts"
+import { withoutArgumentValues } from "./argument-values.ts"
+import { diversify } from "./diversify.ts"
 import { corpusOf } from "./spelling.ts"
-import { bareName, termsOf } from "./text.ts"
+import { nameKey } from "./suggest.ts"
+import { termsOf } from "./text.ts"
 import { fieldsOf } from "./tool-text.ts"
-import { type Bag, Vocabulary } from "./vocabulary.ts"
+import { type TermVector, Vocabulary } from "./vocabulary.ts"
 
 export interface SearchedServer {
   readonly name: string
@@ -33,14 +33,14 @@ const EXACT_NAME = 100
 const PUBLIC_PREFIX = /^\s*mcp__.+?__/
 
 const vocabulary = new Vocabulary()
-const bags = new WeakMap<Tool, { name: string; description: string | undefined; bag: Bag }>()
+const vectors = new WeakMap<Tool, { name: string; description: string | undefined; vector: TermVector }>()
 
-function bagOf(tool: Tool, { name, description }: SearchedServer): Bag {
-  const known = bags.get(tool)
-  if (known?.name === name && known.description === description) return known.bag
-  const bag = vocabulary.read(fieldsOf(tool, name, description))
-  bags.set(tool, { name, description, bag })
-  return bag
+function vectorOf(tool: Tool, { name, description }: SearchedServer): TermVector {
+  const known = vectors.get(tool)
+  if (known?.name === name && known.description === description) return known.vector
+  const vector = vocabulary.vectorOf(fieldsOf(tool, name, description))
+  vectors.set(tool, { name, description, vector })
+  return vector
 }
 
 /** The share of a tool's name that the query accounts for. */
@@ -51,41 +51,37 @@ function coverage(tool: Tool, asked: ReadonlyMap<string, number>): number {
 
 export function createToolIndex(servers: ReadonlyArray<SearchedServer>): ToolIndex {
   const entries = servers.flatMap((server) => server.tools.map((tool) => ({ server: server.name, tool })))
-  const ranking = new Ranking(
+  const index = new InvertedIndex(
     vocabulary,
-    servers.flatMap((server) => server.tools.map((tool) => bagOf(tool, server))),
+    servers.flatMap((server) => server.tools.map((tool) => vectorOf(tool, server))),
   )
-  const positionsByName = groupBy(entries.keys(), (at) => bareName(entries[at]?.tool.name ?? ""))
-  const ranges = new Map<string, readonly [start: number, end: number]>()
-  let count = 0
-  for (const { name, tools } of servers) ranges.set(name, [count, (count += tools.length)])
+  const nameKeys = entries.map(({ tool }) => nameKey(tool.name))
 
   return {
     search(query, { server, limit }) {
-      const [start, end] = server === undefined ? [0, entries.length] : (ranges.get(server) ?? [0, 0])
       if (query.trim() === "") {
-        return server === undefined
-          ? []
-          : entries.slice(start, Math.min(end, start + limit)).map((entry) => ({ ...entry, score: 0 }))
+        const own = entries.filter((entry) => entry.server === server)
+        return own.slice(0, limit).map((entry) => ({ ...entry, score: 0 }))
       }
-      const concepts = conceptsOf(withoutArguments(query), corpusOf(vocabulary, ranking))
-      const { parts, totals } = ranking.score(concepts)
+      const concepts = conceptsOf(withoutArgumentValues(query), corpusOf(vocabulary, index))
+      const { parts, totals } = index.score(concepts)
       const asked = weightsOf(concepts)
-      const named = new Set(positionsByName.get(bareName(clip(query).replace(PUBLIC_PREFIX, ""))))
-      for (const at of named) totals[at] = (totals[at] ?? 0) + EXACT_NAME
-      const candidates = best(totals.subarray(start, end), Math.max(limit, CANDIDATES)).flatMap((offset) => {
-        const at = start + offset
+      const wanted = nameKey(headAndTail(query).replace(PUBLIC_PREFIX, ""))
+      entries.forEach((entry, at) => {
+        if (server !== undefined && entry.server !== server) totals[at] = 0
+        else if (nameKeys[at] === wanted) totals[at] = (totals[at] ?? 0) + EXACT_NAME
+      })
+      const candidates = topK(totals, Math.max(limit, CANDIDATES)).flatMap((at) => {
         const entry = entries[at]
         if (!entry) return []
-        const base = named.has(at) ? EXACT_NAME : 0
         return {
           entry,
-          base,
+          base: nameKeys[at] === wanted ? EXACT_NAME : 0,
           parts: parts.map((part) => part[at] ?? 0),
           boost: 1 + NAME_BOOST * coverage(entry.tool, asked),
         }
       })
-      return shortlist(candidates, limit).map(({ candidate, score }) => ({ ...candidate.entry, score }))
+      return diversify(candidates, limit).map(({ candidate, score }) => ({ ...candidate.entry, score }))
     },
   }
 }

@@ -31,11 +31,11 @@ export function fieldsOf(tool: Tool, server: string, serverDescription = ""): Re
   const { summary, details } = splitDescription(tool)
   const parameters = collectParameters(tool.inputSchema, 0, []).join("\n")
   return [
-    { text: tool.name, weight: 2.5, usualLength: 3 },
-    { text: `${tool.annotations?.title ?? ""}\n${summary}`, weight: 1.2, usualLength: 10 },
-    { text: details, weight: 0.35, usualLength: 25 },
-    { text: parameters.slice(0, MAX_CHARACTERS), weight: 0.3, usualLength: 25 },
-    { text: server, weight: 1, usualLength: 2 },
-    { text: serverDescription.slice(0, 300), weight: 0.3, usualLength: 15 },
+    { text: tool.name, weight: 2.5, averageLength: 3 },
+    { text: `${tool.annotations?.title ?? ""}\n${summary}`, weight: 1.2, averageLength: 10 },
+    { text: details, weight: 0.35, averageLength: 25 },
+    { text: parameters.slice(0, MAX_CHARACTERS), weight: 0.3, averageLength: 25 },
+    { text: server, weight: 1, averageLength: 2 },
+    { text: serverDescription.slice(0, 300), weight: 0.3, averageLength: 15 },
   ]
 }

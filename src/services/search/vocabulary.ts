@@ -1,16 +1,15 @@
 import SearchableMap from "minisearch/SearchableMap"
-import { IntMap } from "./int-map.ts"
-import { isUnspaced, stemOf, tokensOf, wordsOf } from "./text.ts"
+import { isCjk, stemOf, tokensOf, wordsOf } from "./text.ts"
 
 export interface Field {
   readonly text: string
   readonly weight: number
-  /** In a longer text than this many words each one counts for less, and in a shorter one for more. */
-  readonly usualLength: number
+  /** In words. As in BM25F, a word counts for less in a longer field and for more in a shorter one. */
+  readonly averageLength: number
 }
 
-/** A text's distinct terms, each with its weighted count. */
-export interface Bag {
+/** A document's distinct terms, each with its weighted frequency. */
+export interface TermVector {
   readonly ids: Uint32Array
   readonly counts: Float32Array
 }
@@ -18,13 +17,13 @@ export interface Bag {
 const LENGTH_PENALTY = 0.75
 const SPELLABLE = /^[a-z]{3,24}$/
 
-/** Numbers the terms of the texts that it has read, and knows how their words are spelled. */
+/** Gives each term an id, and keeps the words' spellings for fuzzy and prefix look-ups. */
 export class Vocabulary {
-  readonly #ids = new Map<string, number>()
-  /** Chinese terms, which far outnumber the rest, are keyed by their character codes. */
-  readonly #chineseIds = new IntMap()
+  /** A Chinese term is keyed by its one or two character codes, which spares making a string for each. */
+  readonly #ids = new Map<string | number, number>()
   readonly #idsOfToken = new Map<string, ReadonlyArray<number>>()
   readonly #spellings = new SearchableMap<string>()
+  /** Scratch space for `vectorOf`: a count for each term id. */
   readonly #tally: Array<number> = []
   hasChinese = false
 
@@ -33,9 +32,7 @@ export class Vocabulary {
   }
 
   idOf(term: string): number | undefined {
-    return isUnspaced(term)
-      ? this.#chineseIds.get(term.charCodeAt(0) | (term.charCodeAt(1) << 16))
-      : this.#ids.get(term)
+    return this.#ids.get(isCjk(term) ? term.charCodeAt(0) | (term.charCodeAt(1) << 16) : term)
   }
 
   /** The terms of the words that are at most `edits` from this one. */
@@ -48,12 +45,12 @@ export class Vocabulary {
     return Array.from(this.#spellings.atPrefix(word).values())
   }
 
-  read(fields: ReadonlyArray<Field>): Bag {
+  vectorOf(fields: ReadonlyArray<Field>): TermVector {
     const tally = this.#tally
     const distinct: Array<number> = []
-    for (const { text, weight, usualLength } of fields) {
+    for (const { text, weight, averageLength } of fields) {
       const { ids, length } = this.#scan(text)
-      const count = weight / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / usualLength)
+      const count = weight / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / averageLength)
       for (const id of ids) {
         if (tally[id] === 0) distinct.push(id)
         tally[id] = (tally[id] ?? 0) + count
@@ -71,7 +68,7 @@ export class Vocabulary {
     const ids: Array<number> = []
     let length = 0
     for (const token of tokensOf(text)) {
-      const known = this.#idsOfToken.get(token) ?? (isUnspaced(token) ? undefined : this.#learn(token))
+      const known = this.#idsOfToken.get(token) ?? (isCjk(token) ? undefined : this.#learn(token))
       if (known) {
         for (const id of known) ids.push(id)
         length += known.length
@@ -80,8 +77,8 @@ export class Vocabulary {
       this.hasChinese = true
       for (let at = 0; at < token.length; at++) {
         const code = token.charCodeAt(at)
-        ids.push(this.#numberChinese(code))
-        if (at + 1 < token.length) ids.push(this.#numberChinese(code | (token.charCodeAt(at + 1) << 16)))
+        ids.push(this.#intern(code))
+        if (at + 1 < token.length) ids.push(this.#intern(code | (token.charCodeAt(at + 1) << 16)))
       }
       length += token.length / 2
     }
@@ -92,23 +89,16 @@ export class Vocabulary {
     const ids = wordsOf(token).map((word) => {
       const term = stemOf(word)
       if (SPELLABLE.test(word)) this.#spellings.set(word, term)
-      return this.#number(term)
+      return this.#intern(term)
     })
     this.#idsOfToken.set(token, ids)
     return ids
   }
 
-  #number(key: string): number {
+  #intern(key: string | number): number {
     const known = this.#ids.get(key)
     if (known !== undefined) return known
     this.#ids.set(key, this.#tally.length)
-    return this.#tally.push(0) - 1
-  }
-
-  #numberChinese(key: number): number {
-    const known = this.#chineseIds.get(key)
-    if (known !== undefined) return known
-    this.#chineseIds.add(key, this.#tally.length)
     return this.#tally.push(0) - 1
   }
 }

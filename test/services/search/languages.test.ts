@@ -3,7 +3,7 @@ import { expect, test } from "vitest"
 import { libFile } from "../../../src/services/lib-file.ts"
 import { DICTIONARY_FILE, lookUp, simplified } from "../../../src/services/search/dictionary.ts"
 import { GROUPS } from "../../../src/services/search/glossary.ts"
-import { isUnspaced, partsOf } from "../../../src/services/search/text.ts"
+import { isCjk, partsOf } from "../../../src/services/search/text.ts"
 
 test("every line of the dictionary can be looked up, the first and the last too", () => {
   const rows = fs.readFileSync(libFile(DICTIONARY_FILE), "utf8").trimEnd().split("\n")
@@ -24,8 +24,8 @@ test("traditional characters are simplified in place, and simplified ones stay",
 })
 
 test("a query can reach every phrase of the glossary", () => {
-  const phrases = GROUPS.flatMap(({ same, near }) => [...same, ...near])
+  const phrases = GROUPS.flatMap(({ synonyms, related }) => [...synonyms, ...related])
   const reachable = (phrase) =>
-    isUnspaced(phrase) ? /^\p{sc=Han}+$/u.test(phrase) : phrase.split(" ").every((word) => partsOf(word).length > 0)
+    isCjk(phrase) ? /^\p{sc=Han}+$/u.test(phrase) : phrase.split(" ").every((word) => partsOf(word).length > 0)
   expect(phrases.filter((phrase) => !reachable(phrase))).toEqual([])
 })

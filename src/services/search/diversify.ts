@@ -12,8 +12,8 @@ const ONE_STEP = 4
 const DISCOUNT_PER_CONCEPT = 0.1
 const MAX_DISCOUNT = 0.35
 
-/** Takes the best candidate again and again, each time valuing less what the ones before it already answer. */
-export function shortlist<C extends Candidate>(
+/** Picks the best candidates one by one, discounting the concepts that earlier picks already match. */
+export function diversify<C extends Candidate>(
   candidates: ReadonlyArray<C>,
   limit: number,
 ): ReadonlyArray<{ candidate: C; score: number }> {

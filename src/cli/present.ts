@@ -4,7 +4,7 @@ import type { WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
 import type { Change, EntrySummary, ServerView, TestResult } from "../domain/overview.ts"
 import { type State, STATE_NAMES } from "../domain/status.ts"
-import { placeOf } from "../services/status/reports.ts"
+import { placeOf } from "../services/monitor/reports.ts"
 import { errorJson, errorLines } from "./failure.ts"
 import { counted, listed, locale, t } from "./terminal/locale.ts"
 import {

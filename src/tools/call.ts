@@ -16,13 +16,13 @@ export const callTool: OwnTool = defineTool({
     return candidates.length > 0 && candidates.every(isReadOnly)
   },
   run: Effect.fnUntraced(function* ({ server, tool, arguments: args = {} }, { session, dispatch }) {
-    const offer = yield* session.findTool(server, tool)
-    const { inputSchema } = offer.tool
+    const serverTool = yield* session.findTool(server, tool)
+    const { inputSchema } = serverTool.tool
     // The model has no definition of this tool to go by, so a refusal of its arguments brings the schema.
     const withSchema = (text: string): string => `${text}\nIts input schema: ${JSON.stringify(inputSchema)}`
     const wrong = misfits(inputSchema, args).join("; ")
     if (wrong) return Result.fail(withSchema(`The call was not sent: ${wrong}.`))
-    return Result.mapError(yield* dispatch(offer, args), (text) =>
+    return Result.mapError(yield* dispatch(serverTool, args), (text) =>
       ABOUT_ARGUMENTS.test(text) ? withSchema(text) : text,
     )
   }),

@@ -10,7 +10,7 @@ import { variablesOf } from "../domain/variables.ts"
 import { readEntry } from "../services/config/read.ts"
 import { ByUser } from "../services/management/by-user.ts"
 import { askUser } from "../services/session/consent.ts"
-import { placeOf } from "../services/status/reports.ts"
+import { placeOf } from "../services/monitor/reports.ts"
 import type { ManageInput } from "./manage.ts"
 import type { ToolContext } from "./tool.ts"
 
@@ -44,7 +44,7 @@ export const manage = Effect.fnUntraced(function* (
   const management = yield* load
   const cwd = session.root
   if (action === "list") {
-    const visible = new Set((yield* session.shelves).map(({ server }) => server.id))
+    const visible = new Set((yield* session.visibleServers).map(({ server }) => server.id))
     const { servers, problems } = yield* management.overview({ cwd })
     return {
       servers: servers.filter(({ id }) => visible.has(id)).map(brief),
@@ -59,8 +59,11 @@ export const manage = Effect.fnUntraced(function* (
       Effect.andThen(Effect.provideService(write, ByUser, false)),
     )
   /** Those that this agent may see. */
-  const offersOf = (server: string) =>
-    Effect.map(session.shelves, (shelves) => shelves.find((shelf) => shelf.server.name === server)?.offers ?? [])
+  const serverToolsOf = (server: string) =>
+    Effect.map(
+      session.visibleServers,
+      (visibleServers) => visibleServers.find((visible) => visible.server.name === server)?.serverTools ?? [],
+    )
   const tested = Effect.fnUntraced(function* ({ name, file }: Pick<Change, "name" | "file">) {
     const { shadowedBy, error, approval } = yield* management.get({ cwd, name, file })
     // A test goes by name, which another entry then answers to.
@@ -73,7 +76,7 @@ export const manage = Effect.fnUntraced(function* (
       }
     const failure = approval ? error : (yield* management.test({ cwd, names: [name] }))[0]?.error
     if (failure) return { name, file, tools: [], reason: describe(failure) }
-    return { name, file, tools: (yield* offersOf(name)).map(({ tool }) => tool.name) }
+    return { name, file, tools: (yield* serverToolsOf(name)).map(({ tool }) => tool.name) }
   })
   const entryOf = (given: JsonObject) =>
     Effect.mapError(Effect.fromResult(readEntry(name, given)), (reason) => new InvalidInput({ reason }))
@@ -105,7 +108,7 @@ export const manage = Effect.fnUntraced(function* (
       return { ...brief(view), file: view.file, config: view.config }
     case "tools":
       yield* management.tools(ref)
-      return (yield* offersOf(server.name)).map(({ tool }) => ({ tool: tool.name, description: tool.description }))
+      return (yield* serverToolsOf(server.name)).map(({ tool }) => ({ tool: tool.name, description: tool.description }))
     case "test":
       return yield* tested(view)
     case "update": {

@@ -21,8 +21,10 @@ export const resourcesTool: OwnTool = defineTool({
   }),
   isReadOnly: () => true,
   run: Effect.fnUntraced(function* ({ server, uri }, { session, elicit }) {
-    const shelves = (yield* session.shelves).filter(({ upstream }) => upstream?.tools.catalog()?.hasResources)
-    const names = server ? [server] : shelves.map((shelf) => shelf.server.name)
+    const visibleServers = (yield* session.visibleServers).filter(
+      ({ upstream }) => upstream?.tools.catalog()?.hasResources,
+    )
+    const names = server ? [server] : visibleServers.map((visible) => visible.server.name)
     if (!uri) {
       const listings = names.map((name) =>
         Effect.match(

@@ -2,15 +2,15 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JsonObject } from "../domain/catalog.ts"
 import { type ActionError, invalid } from "../domain/errors.ts"
-import type { Offer } from "../services/catalog/offers.ts"
+import type { ServerTool } from "../services/catalog/server-tools.ts"
 import type { Management } from "../services/management/management.ts"
 import type { HostResult } from "../services/ports/mount.ts"
-import type { Occasion, Session } from "../services/session/session.ts"
+import type { CallContext, Session } from "../services/session/session.ts"
 
-export interface ToolContext extends Occasion {
+export interface ToolContext extends CallContext {
   readonly session: Session
   /** Makes a direct call of a tool, listed or not. */
-  readonly dispatch: (offer: Offer, args: JsonObject) => Effect.Effect<HostResult>
+  readonly dispatch: (serverTool: ServerTool, args: JsonObject) => Effect.Effect<HostResult>
   /** Loaded at first use. */
   readonly management: Effect.Effect<Management["Service"]>
 }

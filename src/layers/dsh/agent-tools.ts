@@ -3,7 +3,7 @@ import type { Agent } from "@deepseek-ai/dsh-agent"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
-import type { Offer } from "../../services/catalog/offers.ts"
+import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { Plan } from "../../services/session/view.ts"
 import { definitionOf, type Execute } from "./definitions.ts"
 
@@ -11,11 +11,11 @@ export interface AgentTools {
   /** Brings the agent's registrations in line with a plan. */
   follow(plan: Plan): void
   /** Has a tool registered while the scope lasts, whether or not it is listed. Gives its name. */
-  lend(offer: Offer): Effect.Effect<string, never, Scope.Scope>
+  lend(serverTool: ServerTool): Effect.Effect<string, never, Scope.Scope>
 }
 
 interface Registration {
-  readonly offer: Offer
+  readonly serverTool: ServerTool
   readonly dispose: () => void
   listed: boolean
   loans: number
@@ -31,38 +31,39 @@ export const agentTools = Effect.fnUntraced(function* (
   const registered = new Map<string, Registration>()
   let showRivals = (): void => {}
 
-  function register(offer: Offer): Registration {
-    const attempt = (typed: boolean) => Result.try(() => tools.register(definitionOf(offer, execute, typed)))
+  function register(serverTool: ServerTool): Registration {
+    const attempt = (typed: boolean) => Result.try(() => tools.register(definitionOf(serverTool, execute, typed)))
     const dispose = Result.getOrUndefined(Result.orElse(attempt(true), () => attempt(false))) ?? (() => {})
-    const registration = { offer, dispose, listed: false, loans: 0 }
-    registered.set(offer.publicName, registration)
+    const registration = { serverTool, dispose, listed: false, loans: 0 }
+    registered.set(serverTool.publicName, registration)
     return registration
   }
 
-  function dropIfUnused({ offer, dispose, listed, loans }: Registration): void {
-    if (!listed && loans === 0 && registered.delete(offer.publicName)) dispose()
+  function dropIfUnused({ serverTool, dispose, listed, loans }: Registration): void {
+    if (!listed && loans === 0 && registered.delete(serverTool.publicName)) dispose()
   }
 
-  function list(offers: ReadonlyArray<Offer>): void {
-    const wanted = new Map(offers.map(({ publicName, tool }) => [publicName, tool]))
+  function list(serverTools: ReadonlyArray<ServerTool>): void {
+    const wanted = new Map(serverTools.map(({ publicName, tool }) => [publicName, tool]))
     for (const [name, registration] of registered) {
-      registration.listed = wanted.get(name) === registration.offer.tool
+      registration.listed = wanted.get(name) === registration.serverTool.tool
       dropIfUnused(registration)
     }
-    for (const offer of offers) if (!registered.has(offer.publicName)) register(offer).listed = true
+    for (const serverTool of serverTools) if (!registered.has(serverTool.publicName)) register(serverTool).listed = true
   }
 
-  function borrow(offer: Offer): Registration {
-    const registration = registered.get(offer.publicName) ?? register(offer)
+  function borrow(serverTool: ServerTool): Registration {
+    const registration = registered.get(serverTool.publicName) ?? register(serverTool)
     // Two servers can come to one public name.
-    if (registration.offer.server !== offer.server) return borrow({ ...offer, publicName: `${offer.publicName}_` })
+    if (registration.serverTool.server !== serverTool.server)
+      return borrow({ ...serverTool, publicName: `${serverTool.publicName}_` })
     registration.loans++
     return registration
   }
 
   /** The tools of a host's own row that has the name of one of our servers. */
-  function rivalsOf({ shelves }: Plan): Array<string> {
-    const ours = shelves.flatMap(({ server }) => (server.approval ? [] : [`mcp__${server.name}__`]))
+  function rivalsOf({ visibleServers }: Plan): Array<string> {
+    const ours = visibleServers.flatMap(({ server }) => (server.approval ? [] : [`mcp__${server.name}__`]))
     const names = ours.length > 0 ? ctx.tools.schemas().map(({ name }) => name) : []
     return names.filter(
       (name) => name.startsWith("mcp__") && !registered.has(name) && ours.some((prefix) => name.startsWith(prefix)),
@@ -77,10 +78,10 @@ export const agentTools = Effect.fnUntraced(function* (
       const deny = rivalsOf(plan)
       showRivals = deny.length > 0 ? tools.restrict({ deny }) : () => {}
     },
-    lend: (offer) =>
+    lend: (serverTool) =>
       Effect.acquireRelease(
-        Effect.sync(() => borrow(offer)),
+        Effect.sync(() => borrow(serverTool)),
         (registration) => Effect.sync(() => (registration.loans--, dropIfUnused(registration))),
-      ).pipe(Effect.map((registration) => registration.offer.publicName)),
+      ).pipe(Effect.map((registration) => registration.serverTool.publicName)),
   }
 })

@@ -20,7 +20,7 @@ import { type Execute, ownDefinitionOf } from "./definitions.ts"
 import { dispatcherOf } from "./dispatch.ts"
 import { lastListed, notice, textOf } from "./messages.ts"
 import { own } from "./own.ts"
-import { occasionOf } from "./user.ts"
+import { callContextOf } from "./user.ts"
 
 interface Binding {
   readonly session: Session
@@ -50,7 +50,12 @@ export const bindAgents = Effect.fnUntraced(function* (ctx: Context, management:
     const { agent, signal } = call
     if (!agent) throw new Error("MCP tools belong to an agent's project, and this call has no agent.")
     const { session, tools } = await bindingOf(agent)
-    const context = { ...occasionOf(ctx, agent, call), session, management, dispatch: dispatcherOf(ctx, tools, call) }
+    const context = {
+      ...callContextOf(ctx, agent, call),
+      session,
+      management,
+      dispatch: dispatcherOf(ctx, tools, call),
+    }
     const outcome = Effect.mapError(work(context), textFor)
     const result = await run(Effect.result(Effect.flatMap(outcome, Effect.fromResult)), { signal }).catch(
       (error: unknown) => {

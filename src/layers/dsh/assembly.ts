@@ -44,7 +44,7 @@ export const shapeRequests = Effect.fnUntraced(function* (
   function assemble(agent: Agent, plan: Plan, context: AssembleContext): Promise<PromptAssembly> {
     const maySearch = maySee(ctx, agent, searchTool)
     const hasAccess = maySearch || plan.listed.length > 0
-    texts.set(context, hasAccess ? promptSection(plan.shelves, plan.listed, maySearch && plan.needsSearch) : "")
+    texts.set(context, hasAccess ? promptSection(plan.visibleServers, plan.listed, maySearch && plan.needsSearch) : "")
     // Hidden only while they are collected: a model that knows of them may still call them.
     const deny = unneededTools(plan).flatMap((tool) => (maySee(ctx, agent, tool) ? [tool.name] : []))
     const show = deny.length > 0 ? agent.ctx.tools.restrict({ deny }) : undefined

@@ -16,7 +16,7 @@ export const offerCommand = Effect.fnUntraced(function* (
   const run = yield* FiberSet.makeRuntimePromise()
 
   async function handler({ agent, rawInput, signal }: CommandInvocation): Promise<CommandResult> {
-    const { slashCommand } = await import("../../services/session/slash-command.ts")
+    const { slashCommand } = await import("../../slash/slash-command.ts")
     const locale = hostLocale(ctx)
     const work = Effect.flatMap(management, (actions) =>
       slashCommand(actions, agent.session.header.cwd, rawInput, locale),

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { isReadOnly, type JsonObject } from "../../domain/catalog.ts"
 import { type ActionError, invalid } from "../../domain/errors.ts"
-import type { Offer } from "../../services/catalog/offers.ts"
+import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { HostResult } from "../../services/ports/mount.ts"
 import type { Session } from "../../services/session/session.ts"
 import type { OwnTool, ToolContext } from "../../tools/tool.ts"
@@ -28,7 +28,11 @@ const resultSchema = (structured: JsonObject | undefined): JsonSchemaNode => ({
 })
 
 /** The host takes only some output schemas. Without `typed`, the tool's own is left out. */
-export function definitionOf({ server, tool, publicName }: Offer, execute: Execute, typed: boolean): ToolDefinition {
+export function definitionOf(
+  { server, tool, publicName }: ServerTool,
+  execute: Execute,
+  typed: boolean,
+): ToolDefinition {
   return {
     name: publicName,
     description: tool.description,

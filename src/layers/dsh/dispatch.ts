@@ -14,9 +14,9 @@ export const dispatchedBy = (args: unknown): ToolExecutionResult | undefined =>
 
 /** Through the host and under the tool's own name, so that the user's hooks and guards see it as a direct call. */
 export const dispatcherOf = (ctx: Context, tools: AgentTools, outer: ToolRunContext): ToolContext["dispatch"] =>
-  Effect.fnUntraced(function* (offer, args) {
+  Effect.fnUntraced(function* (serverTool, args) {
     const { agent, callId, rootCallId, signal, token } = outer
-    const name = yield* tools.lend(offer)
+    const name = yield* tools.lend(serverTool)
     const result = yield* Effect.promise(() =>
       ctx.tools.execute({ name, arguments: args, agent, callId, rootCallId, signal, parent: token }),
     )

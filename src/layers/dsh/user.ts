@@ -5,7 +5,7 @@ import type {} from "@deepseek-ai/dsh-user-approval"
 import type {} from "@deepseek-ai/dsh-user-questions"
 import * as Effect from "effect/Effect"
 import { fillForm } from "../../services/session/form.ts"
-import type { Occasion } from "../../services/session/session.ts"
+import type { CallContext } from "../../services/session/session.ts"
 import { hostLocale } from "./locale.ts"
 
 function rootOf(ctx: Context, agent: Agent): Agent | undefined {
@@ -21,7 +21,7 @@ function neverAsks(ctx: Context, agent: Agent | undefined): boolean {
 }
 
 /** How a call reaches the person behind its agent: the host's approvals and its questions. */
-export function occasionOf(ctx: Context, agent: Agent, hostCall: ToolRunContext): Occasion {
+export function callContextOf(ctx: Context, agent: Agent, hostCall: ToolRunContext): CallContext {
   const { name: toolName, callId } = hostCall
   return {
     hostCall,

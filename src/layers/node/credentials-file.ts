@@ -6,7 +6,7 @@ import * as Result from "effect/Result"
 import { HostCredentials } from "../../services/ports/credentials.ts"
 import { Environment } from "../../services/ports/environment.ts"
 import type { Files } from "../../services/ports/files.ts"
-import { tracked } from "../../services/state/tracked.ts"
+import { tracked } from "../../services/storage/tracked.ts"
 
 /** The host's credentials for a command, which runs with no host. The file is only ever read. */
 export const layerCredentialsFile: Layer.Layer<HostCredentials, never, Environment | Files> = Layer.effect(

@@ -8,7 +8,7 @@ import type { ProcessLaunch } from "../../domain/launch.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import { Files } from "../ports/files.ts"
-import { cacheFolder } from "../state/state-file.ts"
+import { cacheFolder } from "../storage/state-file.ts"
 
 /** A record with no catalog says that a first request has waited for this server in vain. */
 const Cached = Schema.Struct({ at: Schema.Finite, catalog: Schema.optional(Catalog) })

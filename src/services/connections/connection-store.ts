@@ -19,7 +19,7 @@ import { Role, Settings } from "../../domain/settings.ts"
 import type { ConfigLayer } from "../desired/layers.ts"
 import { declare, type Declared } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
-import { stateFile } from "../state/state-file.ts"
+import { stateFile } from "../storage/state-file.ts"
 import { StatusFiles } from "../status/status-files.ts"
 
 type Connections = ReadonlyArray<Connection>

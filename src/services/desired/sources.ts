@@ -6,7 +6,7 @@ import { LIMITS } from "../../domain/limits.ts"
 import { readConfig } from "../config/read.ts"
 import { trackPlugins } from "../plugins/scan.ts"
 import type { Files } from "../ports/files.ts"
-import { type FileText, tracked } from "../state/tracked.ts"
+import { type FileText, tracked } from "../storage/tracked.ts"
 import type { ConfigLayer } from "./layers.ts"
 
 const NOTHING: Declarations = { entries: [], problems: [] }

@@ -10,7 +10,7 @@ import type { PendingApproval } from "../../domain/overview.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
-import { stateFile } from "../state/state-file.ts"
+import { stateFile } from "../storage/state-file.ts"
 import type { Declared } from "./server.ts"
 
 const Approval = Schema.Struct({

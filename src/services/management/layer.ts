@@ -4,7 +4,7 @@ import type { Scope } from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { Role } from "../../domain/settings.ts"
 import type { ConnectionStore } from "../connections/connection-store.ts"
-import { RestChecks } from "../connections/rest-checks.ts"
+import { RestChecks } from "../checks/rest-checks.ts"
 import type { Resolver } from "../desired/resolver.ts"
 import type { TrustStore } from "../desired/trust-store.ts"
 import type { Environment } from "../ports/environment.ts"
@@ -12,24 +12,24 @@ import type { Files } from "../ports/files.ts"
 import type { Logins } from "../ports/logins.ts"
 import type { Calls } from "../projects/calls.ts"
 import { Projects } from "../projects/projects.ts"
-import { PendingLogins } from "../secrets/pending-logins.ts"
+import { PendingLogins } from "../login/pending-logins.ts"
 import type { Vault } from "../secrets/vault.ts"
-import { reportsOf } from "../status/reports.ts"
+import { reportsOf } from "../monitor/reports.ts"
 import type { ServerLogs } from "../status/server-logs.ts"
 import type { StatusCache } from "../status/status-cache.ts"
 import { StatusFiles } from "../status/status-files.ts"
 import type { Upstreams } from "../upstreams/upstreams.ts"
-import * as connections from "./connections.ts"
-import * as credentials from "./credentials.ts"
-import * as editing from "./editing.ts"
-import { exportServers } from "./exporting.ts"
+import * as connections from "../editing/connections.ts"
+import * as credentials from "../login/actions.ts"
+import * as editing from "../editing/entries.ts"
+import { exportServers } from "../transfer/exporting.ts"
 import { Management } from "./management.ts"
-import * as overview from "./overview.ts"
-import { PatchFiles } from "./patch-files.ts"
-import { newPlugin } from "./plugins.ts"
-import * as running from "./running.ts"
-import { setToolRule } from "./tool-rules.ts"
-import * as trust from "./trust.ts"
+import * as overview from "../inspection/overview.ts"
+import { PatchFiles } from "../transfer/patch-files.ts"
+import { newPlugin } from "../editing/plugins.ts"
+import * as running from "../running/actions.ts"
+import { setToolRule } from "../editing/tool-rules.ts"
+import * as trust from "../editing/trust.ts"
 
 type Services =
   | Calls
@@ -51,8 +51,8 @@ type Services =
 
 /** What a command has found out stays as the last known status. */
 const leaveStatus = Effect.gen(function* () {
-  const members = (yield* Projects).snapshots().flatMap((snapshot) => snapshot.members)
-  const tried = members.filter(({ upstream }) => upstream?.wasTried())
+  const servers = (yield* Projects).snapshots().flatMap((snapshot) => snapshot.servers)
+  const tried = servers.filter(({ upstream }) => upstream?.wasTried())
   if (tried.length > 0) yield* (yield* StatusFiles).signOff(reportsOf(tried))
 })
 
@@ -75,7 +75,7 @@ const make = Effect.gen(function* () {
     overview: bind(overview.overview),
     events: (request) =>
       Stream.provideContext(
-        Stream.unwrap(Effect.promise(async () => (await import("./events.ts")).events(request))),
+        Stream.unwrap(Effect.promise(async () => (await import("../inspection/events.ts")).events(request))),
         services,
       ),
     keepChecking,
@@ -85,7 +85,7 @@ const make = Effect.gen(function* () {
     logs: bind(overview.logs),
     recentCalls: bind(overview.recentCalls),
     search: bind(overview.search),
-    doctor: lazily(async () => (await import("./doctor.ts")).doctor),
+    doctor: lazily(async () => (await import("../inspection/doctor.ts")).doctor),
 
     add: bind(editing.add),
     update: bind(editing.update),
@@ -109,10 +109,10 @@ const make = Effect.gen(function* () {
     untrust: bind(trust.untrust),
     trusted: run(trust.trusted),
 
-    importSources: lazily(async () => (await import("./importing.ts")).importSources),
-    import: lazily(async () => (await import("./importing.ts")).importServers),
+    importSources: lazily(async () => (await import("../transfer/importing.ts")).importSources),
+    import: lazily(async () => (await import("../transfer/importing.ts")).importServers),
     export: bind(exportServers),
-    migrate: lazily(async () => (await import("./migrate.ts")).migrate),
+    migrate: lazily(async () => (await import("../transfer/migrate.ts")).migrate),
 
     addEndpoint: bind(connections.addEndpoint),
     editEndpoint: bind(connections.editEndpoint),

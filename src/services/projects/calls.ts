@@ -11,14 +11,14 @@ import type { Catalog, JsonObject } from "../../domain/catalog.ts"
 import { type ActionError, NotFound, refused, Rejected } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
 import { type CallRecord, isoTime } from "../../domain/status.ts"
-import { type Offer, offersOf } from "../catalog/offers.ts"
+import { type ServerTool, serverToolsOf } from "../catalog/server-tools.ts"
 import type { Server } from "../desired/server.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { suggest } from "../search/suggest.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
 import type { Project } from "./projects.ts"
-import { findMember, type Member, toolsOf, upstreamOf } from "./snapshot.ts"
+import { findByName, type BoundServer, toolsOf, upstreamOf } from "./snapshot.ts"
 
 /** The server, its rules or the tool changed before the call was sent, so the call starts over. */
 export class Moved extends Data.TaggedError("Moved") {}
@@ -28,7 +28,7 @@ export interface Target {
   readonly server: Server
   readonly upstream: Upstream
   readonly catalog: Catalog
-  readonly offer: Offer
+  readonly serverTool: ServerTool
   send(args: JsonObject, caller: Caller): Effect.Effect<JsonObject, RequestError | Moved>
 }
 
@@ -36,17 +36,17 @@ export type UseTarget<A> = (target: Target) => Effect.Effect<A, ActionError | Mo
 
 const MAX_MOVES = 20
 
-function findOffer(member: Member, name: string): Effect.Effect<Offer, ActionError> {
-  const { byName, allowed } = toolsOf(member)
-  const offer = byName.get(name) ?? allowed.find(({ publicName }) => publicName === name)
-  if (offer?.off) {
+function findTool(bound: BoundServer, name: string): Effect.Effect<ServerTool, ActionError> {
+  const { byName, allowed } = toolsOf(bound)
+  const serverTool = byName.get(name) ?? allowed.find(({ publicName }) => publicName === name)
+  if (serverTool?.off) {
     return refused(
       [`${name} is switched off.`, "Only the user can allow it, in the entry's tools.allow and tools.deny."],
       [`${name} 已被关闭。`, "可在该服务的 tools.allow 和 tools.deny 中调整。"],
     )
   }
-  if (offer) return Effect.succeed(offer)
-  const withheld = member.upstream?.tools.catalog()?.withheld.find((tool) => tool.name === name)
+  if (serverTool) return Effect.succeed(serverTool)
+  const withheld = bound.upstream?.tools.catalog()?.withheld.find((tool) => tool.name === name)
   if (withheld) {
     return refused(
       [`${name} is withheld: ${withheld.reason.en}.`, "The server has to correct it."],
@@ -84,14 +84,14 @@ const make = Effect.gen(function* () {
   const clock = yield* Clock.Clock
 
   const reach = Effect.fnUntraced(function* (project: Project, name: string) {
-    const member = yield* findMember((yield* project.current).byName, name)
+    const bound = yield* findByName((yield* project.current).byName, name)
     // Held by the call too, so that a change of the entry lets it finish.
-    const upstream = yield* upstreams.acquire((yield* upstreamOf(member)).spec)
+    const upstream = yield* upstreams.acquire((yield* upstreamOf(bound)).spec)
     const stillThere = Effect.flatMap(project.current, ({ byName }) => {
-      const now = byName.get(member.server.name)
-      return now?.upstream === upstream && now.server.revision === member.server.revision ? Effect.void : new Moved()
+      const now = byName.get(bound.server.name)
+      return now?.upstream === upstream && now.server.revision === bound.server.revision ? Effect.void : new Moved()
     })
-    return { member, upstream, stillThere }
+    return { bound, upstream, stillThere }
   })
 
   const locate = Effect.fnUntraced(function* (
@@ -99,34 +99,34 @@ const make = Effect.gen(function* () {
     name: string,
     tool: string,
   ): Effect.fn.Return<Target, ActionError | Moved, Scope.Scope> {
-    const { member, upstream, stillThere } = yield* reach(project, name)
-    const { server } = member
+    const { bound, upstream, stillThere } = yield* reach(project, name)
+    const { server } = bound
     // The cached list may be missing, or older than the tool.
-    if (!toolsOf(member).byName.has(tool)) yield* upstream.request(() => Effect.void, stillThere)
-    const offer = yield* findOffer(member, tool)
+    if (!toolsOf(bound).byName.has(tool)) yield* upstream.request(() => Effect.void, stillThere)
+    const serverTool = yield* findTool(bound, tool)
     const catalog = upstream.tools.catalog() ?? (yield* new Moved())
 
     // Starting the server lists its tools afresh, and what was decided for the old marks may no longer hold.
     const unchanged = Effect.flatMap(stillThere, () => {
-      const now = offersOf(server, upstream.tools.catalog()).byName.get(offer.tool.name)
-      return now && Equal.equals(now.tool.annotations, offer.tool.annotations) ? Effect.void : new Moved()
+      const now = serverToolsOf(server, upstream.tools.catalog()).byName.get(serverTool.tool.name)
+      return now && Equal.equals(now.tool.annotations, serverTool.tool.annotations) ? Effect.void : new Moved()
     })
     const timeoutMs = server.config.toolCallTimeoutMs ?? DEFAULTS.toolCallTimeoutMs
     const send: Target["send"] = (args, caller) =>
       Effect.suspend(() => {
         const began = clock.currentTimeMillisUnsafe()
-        const call = { ...caller, tool: offer.tool, arguments: args, timeoutMs }
+        const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs }
         return Effect.onExit(
           upstream.request((link) => link.callTool(call), unchanged),
           (exit) =>
             Effect.sync(() => {
               const outcome = outcomeOf(exit)
               const ms = clock.currentTimeMillisUnsafe() - began
-              if (outcome) upstream.record({ tool: offer.tool.name, at: isoTime(began), ms, outcome })
+              if (outcome) upstream.record({ tool: serverTool.tool.name, at: isoTime(began), ms, outcome })
             }),
         )
       })
-    return { server, upstream, catalog, offer, send }
+    return { server, upstream, catalog, serverTool, send }
   })
 
   return {

@@ -14,7 +14,7 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { StatusCache } from "../status/status-cache.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
-import { indexByName, type Member, type Snapshot } from "./snapshot.ts"
+import { indexByName, type BoundServer, type Snapshot } from "./snapshot.ts"
 
 export interface Project {
   readonly root: string
@@ -29,9 +29,9 @@ const LOOK_EVERY = "200 millis"
 const CROWD = 32
 
 /** Connects the eager servers, and asks those with no catalog for their tools. */
-const warmUp = (members: ReadonlyArray<Member>): Effect.Effect<void> => {
-  const having = (test: (member: Member) => boolean) =>
-    members.flatMap((member) => (test(member) && member.upstream) || [])
+const warmUp = (servers: ReadonlyArray<BoundServer>): Effect.Effect<void> => {
+  const having = (test: (bound: BoundServer) => boolean) =>
+    servers.flatMap((bound) => (test(bound) && bound.upstream) || [])
   const eager = having(({ server }) => server.config.mode === "eager")
   const unknown = having(({ server }) => server.config.mode !== "eager").filter((upstream) => !upstream.tools.catalog())
   const isCrowd = unknown.length > CROWD
@@ -58,7 +58,7 @@ const make = Effect.gen(function* () {
   const statusCache = yield* StatusCache
   const opened = new Map<string, Snapshot>()
 
-  const join = (server: Server): Effect.Effect<Member, never, Scope.Scope> =>
+  const join = (server: Server): Effect.Effect<BoundServer, never, Scope.Scope> =>
     Result.isSuccess(server.spec)
       ? Effect.map(upstreams.acquire(server.spec.success), (upstream) => ({ server, upstream }))
       : Effect.succeed({ server, upstream: undefined })
@@ -72,13 +72,13 @@ const make = Effect.gen(function* () {
     // The new state takes its upstreams before the old lets go, so only changed servers restart.
     const reconcile = Effect.fnUntraced(function* (desired: Desired) {
       const scope = yield* Scope.fork(projectScope)
-      const members = yield* Scope.provide(Effect.forEach(desired.servers, join), scope)
+      const servers = yield* Scope.provide(Effect.forEach(desired.servers, join), scope)
       const { problems, connections } = desired
-      const snapshot: Snapshot = { root, members, byName: indexByName(members), problems, connections }
+      const snapshot: Snapshot = { root, servers, byName: indexByName(servers), problems, connections }
       if (last) yield* Scope.close(last.scope, Exit.void)
       last = { desired, snapshot, scope }
       opened.set(root, snapshot)
-      if (role === "host") yield* Effect.forkIn(warmUp(members), scope, { startImmediately: true })
+      if (role === "host") yield* Effect.forkIn(warmUp(servers), scope, { startImmediately: true })
       yield* statusCache.announce
       return snapshot
     }, Effect.uninterruptible)

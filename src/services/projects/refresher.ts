@@ -20,8 +20,8 @@ const make = Effect.gen(function* () {
   return {
     afterRequest: (project: Project): Effect.Effect<void> =>
       Effect.delay(project.current, AFTER_REQUEST).pipe(
-        Effect.flatMap(({ members }) =>
-          Effect.forEach(members, ({ upstream }) => (upstream ? refresh(upstream) : Effect.void)),
+        Effect.flatMap(({ servers }) =>
+          Effect.forEach(servers, ({ upstream }) => (upstream ? refresh(upstream) : Effect.void)),
         ),
         Effect.forkIn(scope),
         Effect.asVoid,

@@ -12,8 +12,8 @@ import { say } from "../../domain/localized.ts"
 import { digest } from "../digest.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
-import { format } from "../state/state-file.ts"
-import { tracked } from "../state/tracked.ts"
+import { format } from "../storage/state-file.ts"
+import { tracked } from "../storage/tracked.ts"
 
 const Contents = Schema.Struct({ secrets: StringMap, logins: Schema.Record(Schema.String, JsonObject) })
 export type Contents = typeof Contents.Type

@@ -33,27 +33,31 @@ export const askUser = Effect.fnUntraced(function* (
 })
 
 /** Gets the user's approval for a call, where the endpoint, a rule or the server's own mark asks for it. */
-export function consent({ server, offer }: Target, args: JsonObject, user: User): Effect.Effect<void, CallRefused> {
-  const { name } = offer.tool
+export function consent(
+  { server, serverTool }: Target,
+  args: JsonObject,
+  user: User,
+): Effect.Effect<void, CallRefused> {
+  const { name } = serverTool.tool
   const ask = (why: Localized, remedy: string): Effect.Effect<void, CallRefused> => {
     const shown = JSON.stringify(args)
     const call = `${name} ${shown.slice(0, SHOWN_ARGUMENTS).toWellFormed()}${shown.length > SHOWN_ARGUMENTS ? "…" : ""}`
     return askUser(user, say(`${why.en}: ${call}`, `${why.zh}：${call}`), remedy)
   }
-  if (server.endpoint?.confirm && !isReadOnly(offer.tool)) {
+  if (server.endpoint?.confirm && !isReadOnly(serverTool.tool)) {
     const where = `${server.name} → ${server.endpoint.label}`
     return ask(
       say(`Confirm on ${where}`, `请确认在 ${where} 上执行`),
       `The endpoint ${where} is marked confirm; the user can make the call in the web interface.`,
     )
   }
-  if (offer.ask === "rule") {
+  if (serverTool.ask === "rule") {
     return ask(
       say(`${server.name} is set to ask for this tool`, `${server.name} 的这个工具已设为需要询问`),
       `The user can take ${name} out of tools.ask of ${server.name}.`,
     )
   }
-  if (offer.ask === undefined || user.promptsOff()) return Effect.void
+  if (serverTool.ask === undefined || user.promptsOff()) return Effect.void
   return ask(
     say(`${server.name} marks this tool destructive`, `${server.name} 将这个工具标记为破坏性操作`),
     `The server marks it destructive. To allow it, the user can add "${name}" to tools.approve of ${server.name}.`,

@@ -1,18 +1,23 @@
 import type { PluginSettings } from "../../domain/settings.ts"
-import { bytesOf, type Offer } from "../catalog/offers.ts"
-import type { Shelf } from "./shelf.ts"
+import { bytesOf, type ServerTool } from "../catalog/server-tools.ts"
+import type { VisibleServer } from "./visible-servers.ts"
 
-const isLazy = ({ server }: Shelf): boolean => server.config.mode === "lazy"
+const isLazy = ({ server }: VisibleServer): boolean => server.config.mode === "lazy"
 
 /** What a list may hold besides pins. A lazy server is found only by search. */
-export const listable = (shelves: ReadonlyArray<Shelf>): ReadonlyArray<Shelf> =>
-  shelves.filter((shelf) => !isLazy(shelf))
+export const listable = (visibleServers: ReadonlyArray<VisibleServer>): ReadonlyArray<VisibleServer> =>
+  visibleServers.filter((visible) => !isLazy(visible))
 
-export function everythingFits(shelves: ReadonlyArray<Shelf>, { exposure, budgetBytes }: PluginSettings): boolean {
+export function everythingFits(
+  visibleServers: ReadonlyArray<VisibleServer>,
+  { exposure, budgetBytes }: PluginSettings,
+): boolean {
   let left = budgetBytes
   return (
     exposure === "all" ||
-    listable(shelves).every(({ offers }) => offers.every((offer) => (left -= bytesOf(offer)) >= 0))
+    listable(visibleServers).every(({ serverTools }) =>
+      serverTools.every((serverTool) => (left -= bytesOf(serverTool)) >= 0),
+    )
   )
 }
 
@@ -25,30 +30,31 @@ export interface Wishes {
 
 /** The tools that go into a request under their own names. */
 export function chooseTools(
-  shelves: ReadonlyArray<Shelf>,
+  visibleServers: ReadonlyArray<VisibleServer>,
   settings: PluginSettings,
   wishes: Wishes,
-): ReadonlyArray<Offer> {
-  const fits = everythingFits(shelves, settings)
-  const chosen = new Map<string, Offer>()
+): ReadonlyArray<ServerTool> {
+  const fits = everythingFits(visibleServers, settings)
+  const chosen = new Map<string, ServerTool>()
   const preferred = new Set(wishes.preferred)
-  const optional = new Map<string, Offer>()
+  const optional = new Map<string, ServerTool>()
   let left = settings.budgetBytes
-  for (const shelf of shelves) {
-    const whole = shelf.server.config.mode === "eager" || (fits && !isLazy(shelf))
-    for (const offer of shelf.offers) {
+  for (const visible of visibleServers) {
+    const whole = visible.server.config.mode === "eager" || (fits && !isLazy(visible))
+    for (const serverTool of visible.serverTools) {
       // Two servers can come to one public name. The other is still within reach of mcp_call.
-      if (chosen.has(offer.publicName)) continue
-      if (whole || offer.pin) left -= bytesOf(offer)
-      if (whole || offer.pin || wishes.loaded.has(offer.publicName)) chosen.set(offer.publicName, offer)
-      else if (preferred.has(offer.publicName) && !isLazy(shelf)) optional.set(offer.publicName, offer)
+      if (chosen.has(serverTool.publicName)) continue
+      if (whole || serverTool.pin) left -= bytesOf(serverTool)
+      if (whole || serverTool.pin || wishes.loaded.has(serverTool.publicName))
+        chosen.set(serverTool.publicName, serverTool)
+      else if (preferred.has(serverTool.publicName) && !isLazy(visible)) optional.set(serverTool.publicName, serverTool)
     }
   }
   for (const name of preferred) {
-    const offer = optional.get(name)
-    if (!offer || chosen.has(name) || bytesOf(offer) > left) continue
-    chosen.set(name, offer)
-    left -= bytesOf(offer)
+    const serverTool = optional.get(name)
+    if (!serverTool || chosen.has(name) || bytesOf(serverTool) > left) continue
+    chosen.set(name, serverTool)
+    left -= bytesOf(serverTool)
   }
   return [...chosen.values()]
 }

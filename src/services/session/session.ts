@@ -4,17 +4,17 @@ import * as Scope from "effect/Scope"
 import type { JsonObject, Tool } from "../../domain/catalog.ts"
 import { type ActionError, refused, Unanswered } from "../../domain/errors.ts"
 import type { Search } from "../../domain/requests.ts"
-import type { Offer } from "../catalog/offers.ts"
+import type { ServerTool } from "../catalog/server-tools.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
 import { Calls, type Target, type UseTarget } from "../projects/calls.ts"
 import { Projects } from "../projects/projects.ts"
-import { findMember, knownName, toolsOf } from "../projects/snapshot.ts"
+import { findByName, knownName, toolsOf } from "../projects/snapshot.ts"
 import { Refresher } from "../projects/refresher.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 import { consent, type User } from "./consent.ts"
 import { instructionsOf } from "./prompt.ts"
-import { shelvesOf } from "./shelf.ts"
+import { visibleServersOf } from "./visible-servers.ts"
 import { trackSwitches } from "./switches.ts"
 import { searchTools } from "./tool-search.ts"
 import { makeView, type Plan, type ViewOptions } from "./view.ts"
@@ -25,7 +25,7 @@ export interface SessionOptions extends ViewOptions {
 }
 
 /** What comes with each of the model's calls. */
-export interface Occasion extends Pick<Caller, "elicit"> {
+export interface CallContext extends Pick<Caller, "elicit"> {
   readonly hostCall: HostCall
   readonly user: User
 }
@@ -53,8 +53,11 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const findServer = Effect.fnUntraced(function* (name: string) {
     const snapshot = yield* project.current
     const { byName } = snapshot
-    if (!options.isSubagent) return yield* findMember(byName, name)
-    return yield* findMember(new Map(shelvesOf(snapshot, true).map((shelf) => [shelf.server.name, shelf])), name)
+    if (!options.isSubagent) return yield* findByName(byName, name)
+    return yield* findByName(
+      new Map(visibleServersOf(snapshot, true).map((visible) => [visible.server.name, visible])),
+      name,
+    )
   })
 
   function withTarget<A>(server: string, tool: string, use: UseTarget<A>): Effect.Effect<A, ActionError> {
@@ -63,12 +66,12 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       [`${tool} is not for subagents.`, "Leave it to the main agent."],
       [`子代理不能使用 ${tool}。`, "请交给主代理。"],
     )
-    const ifShared: UseTarget<A> = (target) => (target.offer.forSubagents ? use(target) : notForIt)
+    const ifShared: UseTarget<A> = (target) => (target.serverTool.forSubagents ? use(target) : notForIt)
     return Effect.andThen(findServer(server), calls.withTarget(project, server, tool, ifShared))
   }
 
-  const deliver = Effect.fnUntraced(function* (target: Target, args: JsonObject, { hostCall, elicit }: Occasion) {
-    const { upstream, server, catalog, offer } = target
+  const deliver = Effect.fnUntraced(function* (target: Target, args: JsonObject, { hostCall, elicit }: CallContext) {
+    const { upstream, server, catalog, serverTool } = target
     if (!turn.held.has(upstream)) yield* Scope.provide(upstream.hold, turn.scope)
     turn.held.add(upstream)
     // The server starts while the official client mounts.
@@ -86,7 +89,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
         ? withNote(result, `[${server.name} had stopped while idle and was restarted: any state that it held is gone.]`)
         : result
     })
-    return yield* mount.execute(offer.tool.name, hostCall, send)
+    return yield* mount.execute(serverTool.tool.name, hostCall, send)
   })
 
   return {
@@ -96,7 +99,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     plan: view.plan,
     /** A server that this agent may know of. */
     findServer,
-    shelves: Effect.map(project.current, (snapshot) => shelvesOf(snapshot, options.isSubagent)),
+    visibleServers: Effect.map(project.current, (snapshot) => visibleServersOf(snapshot, options.isSubagent)),
 
     /** The plan goes to the model. Gives the notices to send with it. */
     beginStep: Effect.fnUntraced(function* (plan: Plan) {
@@ -113,27 +116,27 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
 
     /** As of the step that is under way. */
     knownTool(server: string, tool: string): Tool | undefined {
-      const member = step?.snapshot.byName.get(knownName(step.snapshot.byName, server))
-      return member && toolsOf(member).byName.get(tool)?.tool
+      const bound = step?.snapshot.byName.get(knownName(step.snapshot.byName, server))
+      return bound && toolsOf(bound).byName.get(tool)?.tool
     },
 
     /** It waits for a server that has yet to list its tools. */
-    findTool: (server: string, tool: string): Effect.Effect<Offer, ActionError> =>
-      withTarget(server, tool, ({ offer }) => Effect.succeed(offer)),
+    findTool: (server: string, tool: string): Effect.Effect<ServerTool, ActionError> =>
+      withTarget(server, tool, ({ serverTool }) => Effect.succeed(serverTool)),
 
     call: (
       server: string,
       tool: string,
       args: JsonObject,
-      occasion: Occasion,
+      context: CallContext,
     ): Effect.Effect<HostResult, ActionError> =>
       withTarget(
         server,
         tool,
         Effect.fnUntraced(function* (target) {
           yield* switches.check(target)
-          yield* consent(target, args, occasion.user)
-          return yield* deliver(target, args, occasion)
+          yield* consent(target, args, context.user)
+          return yield* deliver(target, args, context)
         }),
       ),
 
@@ -142,15 +145,15 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
 
     /** A server's instructions come with its first hit in a turn, unless the prompt has them. */
     search: Effect.fnUntraced(function* (request: Search) {
-      const { result, hits, shelves } = yield* searchTools(yield* project.current, options.isSubagent, request)
+      const { result, hits, visibleServers } = yield* searchTools(yield* project.current, options.isSubagent, request)
       view.load(hits)
       const isNew = (name: string): boolean =>
         hits.some(({ server }) => server === name) &&
         !turn.instructed.has(name) &&
         !step?.listed.some(({ server }) => server === name)
-      const instructions = shelves
+      const instructions = visibleServers
         .filter(({ server }) => isNew(server.name))
-        .map((shelf) => [shelf.server.name, instructionsOf(shelf)] as const)
+        .map((visible) => [visible.server.name, instructionsOf(visible)] as const)
         .filter(([, text]) => text !== "")
       for (const [name] of instructions) turn.instructed.add(name)
       return instructions.length > 0 ? { ...result, instructions: Object.fromEntries(instructions) } : result

@@ -21,9 +21,9 @@ const destinationOf = (server: Server | undefined): string | undefined =>
 export function trackSwitches(isResumed: boolean): Switches {
   let planned = new Map<string, Server>()
   return {
-    begin({ shelves, snapshot }) {
+    begin({ visibleServers, snapshot }) {
       const before = planned
-      planned = new Map(shelves.flatMap(({ server }) => (server.endpoint ? [[server.name, server]] : [])))
+      planned = new Map(visibleServers.flatMap(({ server }) => (server.endpoint ? [[server.name, server]] : [])))
       return snapshot.connections.flatMap(({ name, endpoints }) => {
         const [was, now] = [before.get(name), planned.get(name)]
         if (!now?.endpoint || destinationOf(was) === destinationOf(now)) return []
@@ -36,9 +36,9 @@ export function trackSwitches(isResumed: boolean): Switches {
       })
     },
 
-    check({ server, offer }) {
+    check({ server, serverTool }) {
       const { name, endpoint, layer } = server
-      if (isReadOnly(offer.tool) || destinationOf(planned.get(name)) === destinationOf(server)) return Effect.void
+      if (isReadOnly(serverTool.tool) || destinationOf(planned.get(name)) === destinationOf(server)) return Effect.void
       // A connection that is removed leaves its name to an entry that it shadowed.
       const label = JSON.stringify(endpoint?.label ?? layer.file)
       // Nothing is known of a step that began before the connection was added, or before a reload.

@@ -1,21 +1,21 @@
 import * as Effect from "effect/Effect"
 import { Settings } from "../../domain/settings.ts"
-import type { Offer } from "../catalog/offers.ts"
+import type { ServerTool } from "../catalog/server-tools.ts"
 import { Notifier } from "../ports/notifier.ts"
 import type { Project } from "../projects/projects.ts"
 import { type Snapshot, statusOf } from "../projects/snapshot.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 import { chooseTools, everythingFits, listable } from "./exposure.ts"
 import { waitForTools } from "./first-wait.ts"
-import { type Shelf, shelvesOf } from "./shelf.ts"
+import { type VisibleServer, visibleServersOf } from "./visible-servers.ts"
 import { matchMessage } from "./tool-search.ts"
 
 /** What one request of an agent holds. */
 export interface Plan {
   readonly snapshot: Snapshot
   /** The servers that are not switched off. */
-  readonly shelves: ReadonlyArray<Shelf>
-  readonly listed: ReadonlyArray<Offer>
+  readonly visibleServers: ReadonlyArray<VisibleServer>
+  readonly listed: ReadonlyArray<ServerTool>
   /** Some tools are not listed, or not known yet. */
   readonly needsSearch: boolean
   readonly hasResources: boolean
@@ -40,7 +40,7 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
   let heard = ""
 
   const settled = Effect.gen(function* () {
-    const unknown = shelvesOf(yield* project.current, isSubagent).flatMap(({ upstream }) =>
+    const unknown = visibleServersOf(yield* project.current, isSubagent).flatMap(({ upstream }) =>
       upstream && !upstream.tools.catalog() && !awaited.has(upstream) ? [upstream] : [],
     )
     yield* waitForTools(unknown, notifier)
@@ -48,9 +48,11 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
     return yield* project.current
   })
 
-  const hintFor = Effect.fnUntraced(function* ({ shelves, listed }: Plan, message: string) {
+  const hintFor = Effect.fnUntraced(function* ({ visibleServers, listed }: Plan, message: string) {
     const inList = new Set(listed)
-    const hidden = (yield* matchMessage(listable(shelves), message)).filter((offer) => !inList.has(offer))
+    const hidden = (yield* matchMessage(listable(visibleServers), message)).filter(
+      (serverTool) => !inList.has(serverTool),
+    )
     const names = hidden.slice(0, HINTED_TOOLS).map(({ server, tool }) => JSON.stringify({ server, tool: tool.name }))
     const hint = `These MCP tools may fit the message. Get a schema with mcp_search, then use mcp_call: ${names.join(" ")}`
     return names.length > 0 ? [hint] : []
@@ -62,22 +64,30 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
       heard += `${message}\n`
     },
 
-    load(hits: ReadonlyArray<Offer>): void {
+    load(hits: ReadonlyArray<ServerTool>): void {
       if (loads) for (const { publicName } of hits) loaded.add(publicName)
     },
 
     /** `mayList` is false for an agent that the host has restricted. */
     plan: Effect.fnUntraced(function* (mayList: boolean): Effect.fn.Return<Plan> {
       const snapshot = yield* settled
-      const shelves = shelvesOf(snapshot, isSubagent).filter((shelf) => statusOf(shelf).state !== "disabled")
-      const chooses = mayList && !sent && !everythingFits(shelves, settings)
-      const matches = chooses ? yield* matchMessage(listable(shelves), heard) : []
+      const visibleServers = visibleServersOf(snapshot, isSubagent).filter(
+        (visible) => statusOf(visible).state !== "disabled",
+      )
+      const chooses = mayList && !sent && !everythingFits(visibleServers, settings)
+      const matches = chooses ? yield* matchMessage(listable(visibleServers), heard) : []
       const preferred = sent ?? matches.map(({ publicName }) => publicName)
-      const listed = mayList ? chooseTools(shelves, settings, { preferred, loaded }) : []
-      const catalogs = shelves.map(({ upstream }) => upstream?.tools.catalog())
-      const offered = shelves.reduce((sum, { offers }) => sum + offers.length, 0)
+      const listed = mayList ? chooseTools(visibleServers, settings, { preferred, loaded }) : []
+      const catalogs = visibleServers.map(({ upstream }) => upstream?.tools.catalog())
+      const offered = visibleServers.reduce((sum, { serverTools }) => sum + serverTools.length, 0)
       const needsSearch = listed.length < offered || catalogs.includes(undefined)
-      return { snapshot, shelves, listed, needsSearch, hasResources: catalogs.some((catalog) => catalog?.hasResources) }
+      return {
+        snapshot,
+        visibleServers,
+        listed,
+        needsSearch,
+        hasResources: catalogs.some((catalog) => catalog?.hasResources),
+      }
     }),
 
     /** The plan goes to the model. Gives the hints to put beside the user's message. */

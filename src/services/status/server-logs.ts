@@ -10,7 +10,7 @@ import * as Semaphore from "effect/Semaphore"
 import { LIMITS } from "../../domain/limits.ts"
 import { isoTime, LogLine } from "../../domain/status.ts"
 import { Redactor } from "../secrets/redactor.ts"
-import { cacheFolder } from "../state/state-file.ts"
+import { cacheFolder } from "../storage/state-file.ts"
 
 const FLUSH_DELAY = "200 millis"
 

@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema"
 import { Role } from "../../domain/settings.ts"
 import { Status } from "../../domain/status.ts"
 import { Environment } from "../ports/environment.ts"
-import { cacheFolder } from "../state/state-file.ts"
+import { cacheFolder } from "../storage/state-file.ts"
 
 export const HEARTBEAT_MS = 10_000
 

@@ -18,17 +18,17 @@ function desired(title, body, variables = {}) {
     return Effect.gen(function* () {
       const project = yield* (yield* Projects).open(undefined)
       const trust = yield* TrustStore
-      const members = Effect.map(project.current, (snapshot) => snapshot.members)
+      const servers = Effect.map(project.current, (snapshot) => snapshot.servers)
       const label = ({ server }) => `${server.name}@${server.layer.source}`
-      const running = Effect.map(members, (all) => all.filter(({ upstream }) => upstream).map(label))
-      const approve = Effect.flatMap(members, (all) =>
+      const running = Effect.map(servers, (all) => all.filter(({ upstream }) => upstream).map(label))
+      const approve = Effect.flatMap(servers, (all) =>
         trust.approve(
           project.root,
           all.map(({ server }) => server).filter(({ layer }) => layer.scope === "project"),
         ),
       )
-      const first = Effect.map(members, ([member]) => member)
-      yield* body({ ...place, declare, project, members, running, approve, first })
+      const first = Effect.map(servers, ([bound]) => bound)
+      yield* body({ ...place, declare, project, servers, running, approve, first })
     }).pipe(Effect.scoped, Effect.provide(stages(place, { role: "command" })))
   })
 }
@@ -108,7 +108,7 @@ desired(
     fs.symlinkSync(cwd, path.join(dir, "link"))
     fs.cpSync(cwd, path.join(dir, "copy"), { recursive: true })
     const stateIn = Effect.fnUntraced(function* (folder) {
-      return statusOf((yield* (yield* (yield* Projects).open(path.join(dir, folder))).current).members[0]).state
+      return statusOf((yield* (yield* (yield* Projects).open(path.join(dir, folder))).current).servers[0]).state
     })
     expect([yield* stateIn("link"), yield* stateIn("copy")]).toEqual(["untested", "untrusted"])
   }),

@@ -83,7 +83,7 @@ function supervised(title, entries, body, prepare = () => Effect.void) {
       })
       yield* prepare(server)
       const project = yield* (yield* Projects).open(undefined)
-      const upstreams = (yield* project.current).members.map(({ upstream }) => upstream)
+      const upstreams = (yield* project.current).servers.map(({ upstream }) => upstream)
       yield* settle
       yield* body({
         server,

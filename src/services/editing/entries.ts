@@ -1,0 +1,181 @@
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import type { JsonObject } from "../../domain/catalog.ts"
+import { type Declarations, type Entry, isEnabled, transportOf } from "../../domain/entry.ts"
+import { AlreadyExists, ChangedMeanwhile, invalid, InvalidInput, ReadOnlySource } from "../../domain/errors.ts"
+import { LIMITS } from "../../domain/limits.ts"
+import { keepingName, validName } from "../../domain/names.ts"
+import type { Change } from "../../domain/overview.ts"
+import type * as Request from "../../domain/requests.ts"
+import type { Edit } from "../config/edit.ts"
+import { readEntry } from "../config/read.ts"
+import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
+import { declare, type Declared } from "../desired/server.ts"
+import { TrustStore } from "../desired/trust-store.ts"
+import { Environment } from "../ports/environment.ts"
+import type { Snapshot } from "../projects/snapshot.ts"
+import { stash, unmask } from "../secrets/stash.ts"
+import { declares, destinationOf, writeConfig } from "./config-writer.ts"
+import { changeOptions } from "./connections.ts"
+import { pick, snapshotOf } from "../projects/lookup.ts"
+import { testDeclared } from "../running/actions.ts"
+
+const parse = (name: string, config: JsonObject) =>
+  Effect.mapError(Effect.fromResult(readEntry(name, config)), (reason) => new InvalidInput({ reason }))
+
+/** Also makes the change hold in this process before the caller is answered. */
+export const changeOf = Effect.fnUntraced(function* (
+  root: string,
+  name: string,
+  file: string,
+  vaulted: ReadonlyArray<string> = [],
+) {
+  const { servers } = yield* snapshotOf({ cwd: root })
+  const server = servers.find((bound) => bound.server.name === name && bound.server.layer.file === file)?.server
+  return { name, file, vaulted, shadowedBy: server?.shadowedBy?.layer.file } satisfies Change
+})
+
+export const readOnly = ({ name, layer }: Pick<Declared, "name" | "layer">): ReadOnlySource =>
+  new ReadOnlySource({ server: name, file: layer.file })
+
+/** The entry as the file has it under the lock, which must be the one that the caller saw. */
+export function stillDeclared(
+  { entries }: Declarations,
+  { name, layer }: Declared,
+  revision?: string,
+): Effect.Effect<Entry, ChangedMeanwhile> {
+  const entry = entries.find((candidate) => candidate.name === name)
+  const isSame = entry && (revision === undefined || declare(layer, entry).revision === revision)
+  return isSame ? Effect.succeed(entry) : Effect.fail(new ChangedMeanwhile({ server: name, file: layer.file }))
+}
+
+export const add = Effect.fnUntraced(function* (request: Request.AddServer) {
+  const { root, servers } = yield* snapshotOf(request)
+  const layer = yield* destinationOf(root, request)
+  const name = validName(request.name)
+  const config = yield* Effect.flatMap(parse(name, request.config), (read) => unmask(read, undefined))
+  if (servers.length >= LIMITS.servers) {
+    return yield* invalid(
+      `There are ${LIMITS.servers} servers already, which is the limit. Remove one first.`,
+      `服务数已达到 ${LIMITS.servers} 个的上限，请先删除一个。`,
+    )
+  }
+  let vaulted: ReadonlyArray<string> = []
+  yield* writeConfig(
+    root,
+    layer,
+    "seen",
+    Effect.fnUntraced(function* (declared) {
+      if (declares(declared, name)) return yield* new AlreadyExists({ taken: name, where: layer.file })
+      const stashed = yield* stash([{ name, place: layer.file, config: keepingName(request.name, config) }])
+      vaulted = stashed.vaulted
+      return stashed.entries.map((entry): Edit => ({ op: "add", name: request.name, config: entry.config }))
+    }),
+  )
+  return yield* changeOf(root, name, layer.file, vaulted)
+})
+
+export const update = Effect.fnUntraced(function* (request: Request.UpdateServer) {
+  const snapshot = yield* snapshotOf(request)
+  const { server } = yield* pick(snapshot, request)
+  const { name, layer } = server
+  if (!isWritable(layer)) return yield* readOnly(server)
+  const edited = yield* parse(name, request.config)
+  let vaulted: ReadonlyArray<string> = []
+  yield* writeConfig(
+    snapshot.root,
+    layer,
+    "seen",
+    Effect.fnUntraced(function* (declared) {
+      const entry = yield* stillDeclared(declared, server, request.revision)
+      const stashed = yield* stash([{ name, place: layer.file, config: yield* unmask(edited, entry.config) }])
+      vaulted = stashed.vaulted
+      return stashed.entries.map(({ config }): Edit => ({ op: "replace", name, config }))
+    }),
+  )
+  return yield* changeOf(snapshot.root, name, layer.file, vaulted)
+})
+
+export const testDraft = Effect.fnUntraced(function* (request: Request.UpdateServer) {
+  const snapshot = yield* snapshotOf(request)
+  const saved = Option.getOrUndefined(yield* Effect.option(pick(snapshot, request)))?.server
+  const name = validName(request.name)
+  const config = yield* Effect.flatMap(parse(name, request.config), (read) => unmask(read, saved?.config))
+  const layer = saved?.layer ?? (yield* destinationOf(snapshot.root, request))
+  return yield* testDeclared(declare(layer, { name, declaredName: request.name, config }), snapshot.root)
+})
+
+/** An entry that is too malformed to be a server can still be removed. */
+const malformed = Effect.fnUntraced(function* ({ root, problems }: Snapshot, { name, file, scope }: Request.ServerRef) {
+  const fits = (layer: ConfigLayer): boolean =>
+    (file ?? layer.file) === layer.file && (scope ?? layer.scope) === layer.scope
+  const layers = layersOf(yield* Environment, root).filter(fits)
+  const layer = layers.find((candidate) =>
+    problems.some((problem) => problem.server === name && problem.file === candidate.file),
+  )
+  return layer && { name, layer }
+})
+
+export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef) {
+  const snapshot = yield* snapshotOf(ref)
+  const { name, layer } = yield* pick(snapshot, ref).pipe(
+    Effect.map(({ server }) => server),
+    Effect.catch((error) =>
+      Effect.flatMap(malformed(snapshot, ref), (found) => (found ? Effect.succeed(found) : Effect.fail(error))),
+    ),
+  )
+  if (layer.kind === "connections") {
+    const command = `\`dsh-mcp connection remove ${name}\``
+    return yield* invalid(
+      `${name} is a connection. Remove it with ${command}.`,
+      `${name} 是连接，请用 ${command} 删除。`,
+    )
+  }
+  if (!isWritable(layer)) return yield* readOnly({ name, layer })
+  yield* writeConfig(snapshot.root, layer, "kept", (declared) =>
+    Effect.succeed(declares(declared, name) ? [{ op: "remove", name }] : []),
+  )
+  // If it comes back with a pull, it needs approval again. A namesake in another of the project's files keeps its own.
+  const namesakes = snapshot.servers.filter(({ server }) => server.name === name && server.layer.scope === "project")
+  if (layer.scope === "project" && namesakes.every(({ server }) => server.layer.file === layer.file))
+    yield* (yield* TrustStore).revoke(snapshot.root, [name])
+  return yield* changeOf(snapshot.root, name, layer.file)
+})
+
+const mask = Effect.fnUntraced(function* (root: string, name: string, destination: Request.Destination) {
+  const layer = yield* destinationOf(root, destination)
+  yield* writeConfig(root, layer, "kept", (declared) =>
+    Effect.succeed([
+      declares(declared, name)
+        ? { op: "switch", name, enabled: false }
+        : { op: "add", name, config: { disabled: true } },
+    ]),
+  )
+  return yield* changeOf(root, name, layer.file)
+})
+
+export const setEnabled = Effect.fnUntraced(function* ({ enabled, ...ref }: Request.SetEnabled) {
+  const snapshot = yield* snapshotOf(ref)
+  const { root } = snapshot
+  // Switching off in a scope that does not declare the server masks it there.
+  const { server } = yield* Effect.catch(pick(snapshot, ref), (error) =>
+    enabled || ref.file ? error : pick(snapshot, { name: ref.name }),
+  )
+  const { name, layer, shadowedBy } = server
+  const turn = (entry: Declared) =>
+    writeConfig(root, entry.layer, "kept", () => Effect.succeed([{ op: "switch", name: entry.name, enabled }]))
+
+  if (layer.kind === "connections") {
+    yield* changeOptions(name, ({ enabled: _enabled, disabled: _disabled, ...options }) =>
+      enabled ? options : { ...options, disabled: true },
+    )
+  } else if (!enabled) {
+    const scope = ref.scope ?? layer.scope
+    if (!isWritable(layer) || scope !== layer.scope) return yield* mask(root, name, { scope })
+    yield* turn(server)
+  } else {
+    if (shadowedBy && transportOf(shadowedBy.config) === "none" && isWritable(shadowedBy.layer)) yield* turn(shadowedBy)
+    if (!isEnabled(server.config)) yield* isWritable(layer) ? turn(server) : readOnly(server)
+  }
+  return yield* changeOf(root, name, layer.file)
+})

@@ -1,0 +1,40 @@
+import { isDeepStrictEqual } from "node:util"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { Overview, OverviewEvent } from "../../domain/overview.ts"
+import type { InProject } from "../../domain/requests.ts"
+import { StatusCache } from "../status/status-cache.ts"
+import { openProject } from "../projects/lookup.ts"
+import { overviewOf } from "./overview.ts"
+
+/** A burst of changes makes one event. */
+const SETTLE = "30 millis"
+
+/** Nothing announces a change of the host's own rows. */
+const LOOK_EVERY = "3 seconds"
+
+function eventsBetween(cwd: string, before: Overview | undefined, after: Overview): ReadonlyArray<OverviewEvent> {
+  if (!before) return [{ type: "snapshot", cwd, ...after }]
+  if (isDeepStrictEqual(before, after)) return []
+  const known = new Map(before.servers.map((server) => [server.id, server]))
+  const servers = after.servers.filter((server) => !isDeepStrictEqual(server, known.get(server.id)))
+  const order = after.servers.map(({ id }) => id)
+  return [{ type: "change", cwd, ...after, servers, ...(!isDeepStrictEqual(order, [...known.keys()]) && { order }) }]
+}
+
+export const events = Effect.fnUntraced(function* (request: InProject) {
+  const project = yield* openProject(request)
+  const { changes } = yield* StatusCache
+  let sent: Overview | undefined
+  const next = Effect.gen(function* () {
+    if (sent) yield* Effect.sleep(SETTLE)
+    const before = sent
+    sent = yield* Effect.flatMap(project.current, overviewOf)
+    return eventsBetween(request.cwd ?? "", before, sent)
+  })
+  return Stream.merge(changes, Stream.tick(LOOK_EVERY)).pipe(
+    Stream.buffer({ capacity: 1, strategy: "sliding" }),
+    Stream.mapEffect(() => next),
+    Stream.flattenIterable,
+  )
+}, Stream.unwrap)

@@ -1,0 +1,121 @@
+import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import { activeEndpoint, type Connection } from "../../domain/connection.ts"
+import { isEnabled } from "../../domain/entry.ts"
+import type { Overview } from "../../domain/overview.ts"
+import type { InProject, Search, ServerRef } from "../../domain/requests.ts"
+import { maskSecrets } from "../../domain/secrets.ts"
+import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
+import { summarize } from "../../domain/summary.ts"
+import { callTool } from "../../tools/call.ts"
+import { searchTool } from "../../tools/search.ts"
+import { bytesOf } from "../catalog/server-tools.ts"
+import { RestChecks } from "../checks/rest-checks.ts"
+import { profileOf } from "../desired/layers.ts"
+import { TrustStore } from "../desired/trust-store.ts"
+import { Environment } from "../ports/environment.ts"
+import { Projects } from "../projects/projects.ts"
+import { type Snapshot, toolsOf } from "../projects/snapshot.ts"
+import { chooseTools } from "../session/exposure.ts"
+import { visibleServersOf } from "../session/visible-servers.ts"
+import { searchTools } from "../session/tool-search.ts"
+import { ServerLogs } from "../status/server-logs.ts"
+import { StatusCache } from "../status/status-cache.ts"
+import { serverOf, snapshotOf } from "../projects/lookup.ts"
+import { type PatchFile, PatchFiles } from "../transfer/patch-files.ts"
+import { serverViewer, toolBytesOf } from "./server-view.ts"
+
+function maskConnection(connection: Connection): Connection {
+  const endpoints = connection.endpoints.map((endpoint) => {
+    const { url, headers } = maskSecrets({ url: endpoint.baseUrl, headers: endpoint.headers })
+    return { ...endpoint, baseUrl: url, headers }
+  })
+  const checks = Record.map(connection.checks, (url) => maskSecrets({ url }).url)
+  return { ...connection, endpoints, checks, active: activeEndpoint(connection)?.label }
+}
+
+function contextOf(snapshot: Snapshot, settings: PluginSettings): Overview["context"] {
+  const visibleServers = visibleServersOf(snapshot, false)
+  const allBytes = visibleServers.reduce((sum, visible) => sum + toolBytesOf(toolsOf(visible)), 0)
+  const listed = chooseTools(visibleServers, settings, { preferred: [], loaded: new Set() })
+  const listedBytes = listed.reduce((sum, serverTool) => sum + bytesOf(serverTool), 0)
+  const searchBytes = listedBytes < allBytes ? JSON.stringify([searchTool, callTool]).length : 0
+  return {
+    exposure: settings.exposure,
+    budgetBytes: settings.budgetBytes,
+    allBytes,
+    sentBytes: listedBytes + searchBytes,
+  }
+}
+
+const build = Effect.fnUntraced(function* (snapshot: Snapshot, patches: ReadonlyArray<PatchFile>) {
+  const { resultsOf } = yield* RestChecks
+  const isOurs = (name: string): boolean => {
+    const server = snapshot.byName.get(name)?.server
+    return server !== undefined && !server.approval && !server.shadowedBy && isEnabled(server.config)
+  }
+  return {
+    root: snapshot.root,
+    profile: profileOf(yield* Environment),
+    servers: snapshot.servers.map(yield* serverViewer),
+    problems: snapshot.problems,
+    hostRows: patches.flatMap(({ file, profile, rows }) =>
+      rows.map(({ name, config, migratable }) => ({
+        ...summarize(name, config),
+        file,
+        profile,
+        migratable,
+        hidden: isOurs(name),
+      })),
+    ),
+    connections: snapshot.connections.map((connection) => ({
+      ...maskConnection(connection),
+      results: resultsOf(connection),
+    })),
+    context: contextOf(snapshot, yield* Settings),
+  } satisfies Overview
+})
+
+const latest = new WeakMap<Snapshot, { readonly inputs: ReadonlyArray<unknown>; readonly overview: Overview }>()
+
+/** In a host, the same object until something in it changes. A command's depends on other processes' files. */
+export const overviewOf = Effect.fnUntraced(function* (snapshot: Snapshot) {
+  const patches = yield* (yield* PatchFiles).current
+  const inputs = [yield* (yield* StatusCache).revision, ...patches.map(({ rows }) => rows)]
+  const known = latest.get(snapshot)
+  if (known && inputs.every((input, at) => input === known.inputs[at])) return known.overview
+  const overview: Overview = yield* build(snapshot, patches)
+  if ((yield* Role) === "host") latest.set(snapshot, { inputs, overview })
+  return overview
+})
+
+export const overview = (request: InProject) => Effect.flatMap(snapshotOf(request), overviewOf)
+
+export const get = Effect.fnUntraced(function* (ref: ServerRef) {
+  const bound = yield* serverOf(ref)
+  return (yield* serverViewer)(bound)
+})
+
+export const logs = Effect.fnUntraced(function* (ref: ServerRef) {
+  const { server, upstream } = yield* serverOf(ref)
+  return yield* (yield* ServerLogs).read(upstream?.spec.logId ?? server.id)
+})
+
+export const recentCalls = (ref: ServerRef) =>
+  Effect.map(serverOf(ref), ({ upstream }) => upstream?.recentCalls() ?? [])
+
+export const search = Effect.fnUntraced(function* (request: InProject & Search) {
+  return (yield* searchTools(yield* snapshotOf(request), false, request, yield* serverViewer)).result
+})
+
+export const knownProjects = Effect.gen(function* () {
+  const projects = yield* Projects
+  const approved = yield* Effect.orElseSucceed((yield* TrustStore).read, () => ({}))
+  return [
+    ...new Set([
+      yield* projects.rootOf(undefined),
+      ...projects.snapshots().map(({ root }) => root),
+      ...Object.keys(approved),
+    ]),
+  ]
+})

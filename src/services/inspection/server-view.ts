@@ -1,0 +1,62 @@
+import * as Effect from "effect/Effect"
+import type { ServerView } from "../../domain/overview.ts"
+import { Role } from "../../domain/settings.ts"
+import type { Status } from "../../domain/status.ts"
+import { summarize } from "../../domain/summary.ts"
+import { bytesOf, type ServerTools } from "../catalog/server-tools.ts"
+import { isWritable } from "../desired/layers.ts"
+import type { Server } from "../desired/server.ts"
+import { memoize } from "../memoize.ts"
+import { type BoundServer, statusOf, toolsOf } from "../projects/snapshot.ts"
+import { loginKey, Vault } from "../secrets/vault.ts"
+import { type Recalled, StatusFiles } from "../status/status-files.ts"
+
+const declaredPart = memoize(({ name, declaredName, config, id, revision, layer, shadowedBy, approval }: Server) => ({
+  ...summarize(name, config),
+  ...(declaredName !== name && { declaredName }),
+  id,
+  revision,
+  source: layer.source,
+  scope: layer.scope,
+  file: layer.file,
+  writable: isWritable(layer),
+  ...(shadowedBy && { shadowedBy: { name: shadowedBy.name, file: shadowedBy.layer.file } }),
+  ...(approval && { approval }),
+}))
+
+export const toolBytesOf = memoize(({ allowed }: ServerTools): number =>
+  allowed.reduce((sum, serverTool) => sum + bytesOf(serverTool), 0),
+)
+
+const isHeld = ({ state }: Status): boolean => state === "disabled" || state === "untrusted"
+
+/** A command has no state of its own to show. Without a host, only a failure is worth recalling: nothing is green. */
+function recall(bound: BoundServer, { live, lastKnown }: Recalled): Status & { live: boolean; toolCount?: number } {
+  const own = statusOf(bound)
+  const { revision } = bound.server
+  const report = live[revision]
+  if (isHeld(own) || bound.upstream?.wasTried()) return { ...own, live: false }
+  if (report && !isHeld(report.status)) return { ...report.status, live: true, toolCount: report.toolCount }
+  const { state, error, checkedAt = "" } = lastKnown[revision]?.status ?? own
+  if (!bound.upstream || !error || checkedAt <= (own.checkedAt ?? "")) return { ...own, live: false }
+  return { state: state === "unauthorized" ? state : "disconnected", error, checkedAt, live: false }
+}
+
+/** Gives the function that shows members as they are now. */
+export const serverViewer = Effect.gen(function* () {
+  const recalled = (yield* Role) === "host" ? undefined : yield* (yield* StatusFiles).recall
+  const vault = yield* Effect.orElseSucceed((yield* Vault).read, () => undefined)
+  return (bound: BoundServer): ServerView => {
+    const { server, upstream } = bound
+    const launch = upstream?.spec.launch
+    const serverTools = toolsOf(bound)
+    return {
+      ...declaredPart(server),
+      loggedIn: launch?.kind === "remote" && vault?.logins[loginKey(server.name, launch.url)]?.["tokens"] !== undefined,
+      toolCount: serverTools.allowed.length,
+      toolBytes: toolBytesOf(serverTools),
+      withheldCount: upstream?.tools.catalog()?.withheld.length ?? 0,
+      ...(recalled ? recall(bound, recalled) : { ...statusOf(bound), live: true }),
+    }
+  }
+})

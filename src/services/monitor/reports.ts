@@ -1,0 +1,65 @@
+import { describe } from "../../domain/explain.ts"
+import type { Problem } from "../../domain/entry.ts"
+import { type Localized, say } from "../../domain/localized.ts"
+import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
+import type { Reports } from "../status/status-files.ts"
+
+/** What other processes are told of these servers. */
+export const reportsOf = (servers: ReadonlyArray<BoundServer>): Reports =>
+  Object.fromEntries(
+    servers.map((bound) => [
+      bound.server.revision,
+      { status: statusOf(bound), toolCount: toolsOf(bound).allowed.length },
+    ]),
+  )
+
+export interface Trouble {
+  readonly message: Localized
+  /** The same for a trouble that goes on, though its details change. */
+  readonly key?: string
+}
+
+export const placeOf = ({ file, line, column, server }: Problem): string =>
+  [file, line, column].filter((part) => part !== undefined).join(":") + (server ? ` (${server})` : "")
+
+function troublesOfServer(bound: BoundServer): ReadonlyArray<Trouble> {
+  const { name, revision } = bound.server
+  const { state, error } = statusOf(bound)
+  const catalog = bound.upstream?.tools.catalog()
+  const withheld = (catalog?.withheld ?? []).map(({ name: tool, reason }) => ({
+    message: say(
+      `${name}: the tool ${tool} is withheld: ${reason.en}.`,
+      `${name}：工具 ${tool} 未被采用：${reason.zh}。`,
+    ),
+  }))
+  // A known server that is back within its first retries is not worth a line.
+  if (!error || state === "untrusted" || (state === "connecting" && catalog)) return withheld
+  const test = `\`dsh-mcp test ${name}\``
+  const message = say(
+    `${name}: ${describe(error)} Then run ${test}.`,
+    `${name}：${describe(error, "zh")}之后可运行 ${test}。`,
+  )
+  return [{ message, key: `${revision} ${error._tag}` }, ...withheld]
+}
+
+/** All that is wrong in a project, as lines for whoever runs the host. */
+export function troublesOf({ root, servers, problems }: Snapshot): ReadonlyArray<Trouble> {
+  const held = servers.flatMap(({ server }) => (server.approval ? [server.name] : [])).join(", ")
+  const trust = `\`dsh-mcp trust ${/^[\w/:\\.-]+$/.test(root) ? root : `"${root}"`}\``
+  return [
+    ...problems.map((problem) => ({
+      message: say(`${placeOf(problem)}: ${problem.message.en}`, `${placeOf(problem)}：${problem.message.zh}`),
+    })),
+    ...(held
+      ? [
+          {
+            message: say(
+              `Held until you approve them: ${held}. Review them with ${trust}.`,
+              `以下服务待批准后才会运行：${held}。请用 ${trust} 审核。`,
+            ),
+          },
+        ]
+      : []),
+    ...servers.flatMap(troublesOfServer),
+  ]
+}

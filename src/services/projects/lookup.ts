@@ -1,0 +1,38 @@
+import * as Effect from "effect/Effect"
+import { invalid, type InvalidInput, NotFound } from "../../domain/errors.ts"
+import type { InProject, ServerRef, SomeServers } from "../../domain/requests.ts"
+import { Projects } from "./projects.ts"
+import { findByName, knownName, type BoundServer, type Snapshot } from "./snapshot.ts"
+
+export const openProject = ({ cwd }: InProject) => Projects.use((projects) => projects.open(cwd))
+
+export const snapshotOf = (request: InProject) => Effect.flatMap(openProject(request), ({ current }) => current)
+
+/** A name is taken as the host knows it, or as its file spells it. */
+export function pick(
+  { servers, byName, problems }: Snapshot,
+  { name: typed, file, scope }: Omit<ServerRef, "cwd">,
+): Effect.Effect<BoundServer, NotFound | InvalidInput> {
+  const name = knownName(byName, typed)
+  if (!file && !scope && byName.has(name)) return findByName(byName, name)
+  const found = servers.find(
+    ({ server }) =>
+      (server.name === name || server.declaredName === name) &&
+      (file ?? server.layer.file) === server.layer.file &&
+      (scope ?? server.layer.scope) === server.layer.scope,
+  )
+  if (found) return Effect.succeed(found)
+  if (byName.has(name)) return new NotFound({ kind: "server", wanted: `${name} (${file ?? scope})`, suggestions: [] })
+  const problem = problems.find((each) => each.server === name && (file ?? each.file) === each.file)
+  if (!problem) return findByName(byName, name)
+  const { file: where, message } = problem
+  return invalid(`${name} in ${where} cannot be used. ${message.en}`, `${where} 中的 ${name} 无法使用。${message.zh}`)
+}
+
+export const serverOf = (ref: ServerRef) => Effect.flatMap(snapshotOf(ref), (snapshot) => pick(snapshot, ref))
+
+export const serversOf = Effect.fnUntraced(function* (request: SomeServers) {
+  const snapshot = yield* snapshotOf(request)
+  if (request.names?.length) return yield* Effect.forEach(request.names, (name) => pick(snapshot, { name }))
+  return [...snapshot.byName.values()].filter(({ server }) => !server.shadowedBy)
+})

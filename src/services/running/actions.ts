@@ -1,0 +1,120 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { ServerError } from "../../domain/errors.ts"
+import type { TestResult, ToolList } from "../../domain/overview.ts"
+import type * as Request from "../../domain/requests.ts"
+import { bytesOf } from "../catalog/server-tools.ts"
+import { RestChecks } from "../checks/rest-checks.ts"
+import { Resolver } from "../desired/resolver.ts"
+import type { Declared } from "../desired/server.ts"
+import type { Link, RequestError } from "../ports/connector.ts"
+import { Calls } from "../projects/calls.ts"
+import { type BoundServer, statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
+import type { Upstream } from "../upstreams/upstream.ts"
+import { Upstreams } from "../upstreams/upstreams.ts"
+import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
+
+/** Starting more at once only makes each of them slower. */
+const AT_ONCE = { concurrency: 12 }
+
+/** Held, so that an edit of the entry does not close it under the action. */
+const hold = Effect.fnUntraced(function* (bound: BoundServer) {
+  return yield* (yield* Upstreams).acquire((yield* upstreamOf(bound)).spec)
+})
+
+const testWith = Effect.fnUntraced(function* (
+  bound: BoundServer,
+  action: (upstream: Upstream) => Effect.Effect<void, ServerError>,
+) {
+  const began = yield* Clock.currentTimeMillis
+  const outcome = yield* Effect.result(
+    Effect.flatMap(
+      Effect.mapError(hold(bound), ({ reason }) => reason),
+      action,
+    ),
+  )
+  const base = { name: bound.server.name, ms: (yield* Clock.currentTimeMillis) - began }
+  const result: TestResult = Result.isFailure(outcome)
+    ? { ...base, ok: false, tools: [], withheld: [], error: outcome.failure }
+    : {
+        ...base,
+        ok: true,
+        tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
+        withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
+      }
+  return result
+})
+
+export const testServer = (bound: BoundServer) => testWith(bound, ({ list }) => list)
+
+/** Tests an entry that is in no file, or is not the one in use. */
+export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {
+  const spec = yield* Effect.result((yield* Resolver).resolve(declared, root))
+  const upstream = Result.isSuccess(spec) ? yield* (yield* Upstreams).acquire(spec.success) : undefined
+  return yield* testServer({ server: { ...declared, spec }, upstream })
+}, Effect.scoped)
+
+export const test = Effect.fnUntraced(function* (request: Request.SomeServers) {
+  const servers = yield* serversOf(request)
+  const wanted = request.names?.length ? servers : servers.filter((bound) => statusOf(bound).state !== "disabled")
+  return yield* Effect.forEach(wanted, testServer, AT_ONCE)
+})
+
+export const restart = (ref: Request.ServerRef) =>
+  Effect.flatMap(serverOf(ref), (bound) => testWith(bound, (upstream) => upstream.restart))
+
+export const refresh = Effect.fnUntraced(function* (request: Request.SomeServers) {
+  const restChecks = yield* RestChecks
+  const servers = yield* serversOf(request)
+  const connections = (yield* snapshotOf(request)).connections.filter(({ name }) =>
+    servers.some(({ server }) => server.name === name),
+  )
+  const checks = servers.flatMap(({ upstream }) =>
+    upstream && upstream.status().state !== "idle" ? [Effect.exit(upstream.check)] : [],
+  )
+  yield* Effect.all([...connections.map(restChecks.refresh), ...checks], { concurrency: "unbounded" })
+})
+
+export const tools = Effect.fnUntraced(function* (ref: Request.ServerRef) {
+  const bound = yield* serverOf(ref)
+  const upstream = yield* hold(bound)
+  if (!upstream.tools.catalog()) yield* upstream.request(() => Effect.void)
+  const { withheld = [], instructions = "", hasResources = false, hasPrompts = false } = upstream.tools.catalog() ?? {}
+  const views = [...toolsOf(bound).byName.values()].map((serverTool) => {
+    const { tool, publicName, off, pin, ask } = serverTool
+    return { ...tool, publicName, off, pin, ask: ask !== undefined, bytes: bytesOf(serverTool) }
+  })
+  return {
+    server: bound.server.name,
+    tools: views,
+    withheld,
+    instructions,
+    hasResources,
+    hasPrompts,
+  } satisfies ToolList
+})
+
+export const call = Effect.fnUntraced(function* (request: Request.CallTool) {
+  const { server } = yield* serverOf(request)
+  const project = yield* openProject(request)
+  return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
+    target.send(request.arguments ?? {}, {}),
+  )
+})
+
+const ask = Effect.fnUntraced(function* <A>(
+  ref: Request.ServerRef,
+  send: (link: Link) => Effect.Effect<A, RequestError>,
+) {
+  // Requests go by name, and the name of an entry that may not run can belong to another.
+  const { server } = yield* Effect.tap(serverOf(ref), upstreamOf)
+  return yield* (yield* Calls).request(yield* openProject(ref), server.name, send)
+})
+
+export const resources = (ref: Request.ServerRef) => ask(ref, (link) => link.listResources)
+export const readResource = (request: Request.ReadResource) =>
+  ask(request, (link) => link.readResource(request.uri, {}))
+export const prompts = (ref: Request.ServerRef) => ask(ref, (link) => link.listPrompts)
+export const getPrompt = (request: Request.GetPrompt) =>
+  ask(request, (link) => link.getPrompt(request.prompt, request.arguments ?? {}))

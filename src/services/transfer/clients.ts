@@ -1,0 +1,185 @@
+import path from "node:path"
+import * as Effect from "effect/Effect"
+import { Environment } from "../ports/environment.ts"
+import { Files } from "../ports/files.ts"
+import { type Dialect, DIALECTS } from "../config/dialect.ts"
+
+/** Another client's config file. */
+export interface ClientFile {
+  readonly client: string
+  readonly label: string
+  readonly file: string
+  readonly level: "user" | "project"
+  readonly dialect: Dialect
+}
+
+interface Folders {
+  readonly home: string
+  /** Where desktop apps keep their settings on this platform. */
+  readonly apps: string
+  /** `~/.config`, which some programs use on every platform. */
+  readonly config: string
+  /** The settings folders of VS Code and its forks, any of which can hold an extension's data. */
+  readonly editors: ReadonlyArray<string>
+  /** The private copies of `apps` that Claude has when it is installed as a Windows package. */
+  readonly claudePackages: ReadonlyArray<string>
+  readonly variables: Environment["Service"]["variables"]
+}
+
+interface Client {
+  readonly label: string
+  readonly dialect?: Dialect
+  readonly user: (folders: Folders) => ReadonlyArray<string>
+  /** Relative to a project's root. */
+  readonly project?: ReadonlyArray<string>
+  /** The name of its user file, where no other program's has it. */
+  readonly telltale?: string
+}
+
+const CLIENTS: Readonly<Record<string, Client>> = {
+  "claude-code": {
+    label: "Claude Code",
+    dialect: DIALECTS.milliseconds,
+    user: ({ home, variables }) => [`${variables["CLAUDE_CONFIG_DIR"] || home}/.claude.json`],
+    project: [".mcp.json"],
+    telltale: ".claude.json",
+  },
+  "claude-desktop": {
+    label: "Claude Desktop",
+    user: ({ apps, claudePackages }) =>
+      [...claudePackages, apps].map((folder) => `${folder}/Claude/claude_desktop_config.json`),
+    telltale: "claude_desktop_config.json",
+  },
+  cursor: { label: "Cursor", user: ({ home }) => [`${home}/.cursor/mcp.json`], project: [".cursor/mcp.json"] },
+  vscode: {
+    label: "VS Code",
+    user: ({ apps }) =>
+      ["Code", "Code - Insiders", "VSCodium"].flatMap((edition) => [
+        `${apps}/${edition}/User/mcp.json`,
+        `${apps}/${edition}/User/settings.json`,
+      ]),
+    project: [".vscode/mcp.json"],
+  },
+  copilot: {
+    label: "GitHub Copilot CLI",
+    dialect: DIALECTS.milliseconds,
+    user: ({ home }) => [`${home}/.copilot/mcp-config.json`],
+  },
+  codex: {
+    label: "Codex",
+    user: ({ home, variables }) => [`${variables["CODEX_HOME"] || `${home}/.codex`}/config.toml`],
+    project: [".codex/config.toml"],
+  },
+  gemini: {
+    label: "Gemini CLI",
+    dialect: DIALECTS.gemini,
+    user: ({ home }) => [`${home}/.gemini/settings.json`],
+    project: [".gemini/settings.json"],
+  },
+  opencode: {
+    label: "opencode",
+    dialect: DIALECTS.opencode,
+    user: ({ config }) => [`${config}/opencode/opencode.jsonc`, `${config}/opencode/opencode.json`],
+    project: ["opencode.jsonc", "opencode.json"],
+  },
+  windsurf: {
+    label: "Windsurf",
+    user: ({ home, config, apps }) =>
+      [`${config}/devin`, `${apps}/devin`, `${home}/.codeium/windsurf`, `${home}/.codeium`].map(
+        (folder) => `${folder}/mcp_config.json`,
+      ),
+  },
+  cline: {
+    label: "Cline",
+    dialect: DIALECTS.cline,
+    user: ({ home, editors }) =>
+      [...editors.map((editor) => `${editor}/globalStorage/saoudrizwan.claude-dev`), `${home}/.cline/data`].map(
+        (folder) => `${folder}/settings/cline_mcp_settings.json`,
+      ),
+    telltale: "cline_mcp_settings.json",
+  },
+  roo: {
+    label: "Roo Code",
+    dialect: DIALECTS.seconds,
+    user: ({ editors }) =>
+      editors.map((editor) => `${editor}/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json`),
+    project: [".roo/mcp.json"],
+  },
+  zed: {
+    label: "Zed",
+    dialect: DIALECTS.seconds,
+    user: ({ config, apps }) => [`${config}/zed/settings.json`, `${apps}/Zed/settings.json`],
+    project: [".zed/settings.json"],
+  },
+}
+
+export const CLIENT_IDS: ReadonlyArray<string> = Object.keys(CLIENTS)
+
+const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, Files | Environment> {
+  const { userHome: home, platform, variables } = yield* Environment
+  const config = variables["XDG_CONFIG_HOME"] || `${home}/.config`
+  const roaming = variables["APPDATA"] || `${home}/AppData/Roaming`
+  const apps = platform === "win32" ? roaming : platform === "darwin" ? `${home}/Library/Application Support` : config
+  const packages = `${variables["LOCALAPPDATA"] || `${home}/AppData/Local`}/Packages`
+  const installed = platform === "win32" ? yield* (yield* Files).list(packages) : []
+  return {
+    home,
+    apps,
+    config,
+    editors: ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"].map((name) => `${apps}/${name}/User`),
+    claudePackages: installed
+      .filter((name) => name.startsWith("Claude_"))
+      .map((name) => `${packages}/${name}/LocalCache/Roaming`),
+    variables,
+  }
+})
+
+function filesOf(level: ClientFile["level"], pathsOf: (client: Client) => ReadonlyArray<string>): Array<ClientFile> {
+  return Object.entries(CLIENTS).flatMap(([id, client]) =>
+    pathsOf(client).map((file) => ({
+      client: id,
+      label: client.label,
+      file: path.normalize(file),
+      level,
+      dialect: client.dialect ?? {},
+    })),
+  )
+}
+
+/** By real path. A file that is both, as when the project is the user's folder, is the user's. */
+const existingFiles = Effect.fnUntraced(function* (root: string) {
+  const files = yield* Files
+  const folders = yield* findFolders
+  const candidates = [
+    ...filesOf("project", ({ project = [] }) => project.map((file) => path.join(root, file))),
+    ...filesOf("user", ({ user }) => user(folders)),
+  ]
+  const found = new Map<string, ClientFile>()
+  for (const candidate of candidates) {
+    const info = yield* files.stat(candidate.file)
+    if (info && !info.isDirectory) found.set(yield* files.realPath(candidate.file), candidate)
+  }
+  return found
+})
+
+/** The clients' files on this machine, a project's first. `.mcp.json` is left out: it is read where it is. */
+export const findClientFiles = (root: string): Effect.Effect<ReadonlyArray<ClientFile>, never, Files | Environment> =>
+  Effect.map(existingFiles(root), (found) =>
+    [...found.values()].filter(({ file }) => path.basename(file) !== ".mcp.json"),
+  )
+
+/** Whose file a path is: by where it lies or, for a copy or another project's file, by how it ends. */
+export const identifyFile = Effect.fnUntraced(function* (
+  file: string,
+  root: string,
+): Effect.fn.Return<ClientFile | undefined, never, Files | Environment> {
+  const absolute = path.resolve((yield* Environment).cwd, file)
+  const endings = [
+    ...filesOf("user", ({ telltale }) => (telltale ? [telltale] : [])),
+    ...filesOf("project", ({ project = [] }) => project),
+  ]
+  const known =
+    (yield* existingFiles(root)).get(yield* (yield* Files).realPath(absolute)) ??
+    endings.find((ending) => absolute.endsWith(path.sep + ending.file))
+  return known && { ...known, file: absolute }
+})

@@ -1,0 +1,130 @@
+import { isDeepStrictEqual } from "node:util"
+import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import * as Result from "effect/Result"
+import type { Entry, Problem } from "../../domain/entry.ts"
+import type { FileError } from "../../domain/errors.ts"
+import { say } from "../../domain/localized.ts"
+import { validName } from "../../domain/names.ts"
+import {
+  applySplices,
+  changeBody,
+  deletion,
+  indentAt,
+  insertion,
+  startOfLine,
+  startOfNextLine,
+} from "../config/edit/text.ts"
+import { isMapping, type Mapping } from "../config/entry/fields.ts"
+import { findBlock, itemsOf, PANEL } from "../config/markers.ts"
+import { readEntry } from "../config/read.ts"
+import { attempt, refuse } from "../config/refusal.ts"
+import { child, insertOf, OFFICIAL_CLIENT } from "../config/shape.ts"
+import { checking, parseTrees, problemOf, withoutBom } from "../config/syntax/parse.ts"
+import { type Parsed, Tagged } from "../config/syntax/tree.ts"
+
+export interface HostRows {
+  /** `migratable` marks the rows in dsh-skill-mcp-panel's block. */
+  readonly rows: ReadonlyArray<Entry & { readonly migratable: boolean }>
+  readonly problems: ReadonlyArray<Problem>
+}
+
+interface Row {
+  readonly raw: Mapping
+  readonly inside: boolean
+}
+
+/** A group keeps its rows as its config. */
+const flatten = (rows: ReadonlyArray<unknown>): ReadonlyArray<Mapping> =>
+  rows.filter(isMapping).flatMap((row) => (Array.isArray(row["config"]) ? flatten(row["config"]) : row))
+
+/** The rows that a patch list inserts, as its later items leave them. */
+function insertedRows(items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> {
+  const rows = new Map<unknown, Row>()
+  for (const { item, inside } of items) {
+    for (const raw of flatten(insertOf(item) ?? [])) rows.set(raw["id"] ?? raw, { raw, inside })
+    if (!isMapping(item) || "insert" in item) continue
+    const patched = rows.get(item["id"])
+    if (patched) rows.set(item["id"], { ...patched, raw: { ...patched.raw, ...item } })
+  }
+  return [...rows.values()]
+}
+
+const TEXT_FIELDS = new Set(["command", "args", "env", "cwd", "url", "headers"])
+
+/** Only the host can work out a `!!js` value. To list the row, it shows as `${js}` where text belongs. */
+function withoutCode(value: unknown, isText: boolean = false): unknown {
+  if (value instanceof Tagged) return isText ? "${js}" : null
+  if (Array.isArray(value)) return value.map((item) => withoutCode(item, isText))
+  if (!isMapping(value)) return value
+  return Record.map(value, (item, key) =>
+    item instanceof Tagged && !isText && ["args", "env", "headers"].includes(key)
+      ? null
+      : withoutCode(item, isText || TEXT_FIELDS.has(key)),
+  )
+}
+
+const NOT_A_SERVER = say(
+  `A row is not a ${OFFICIAL_CLIENT} row with a "serverName".`,
+  `有一行不是带“serverName”的 ${OFFICIAL_CLIENT} 配置。`,
+)
+
+/** A row that is only listed may hold code. One that is taken over must mean the same without the host. */
+type Purpose = "list" | "import"
+
+function hostRowsOf(file: string, text: string, parsed: Parsed, purpose: Purpose): HostRows {
+  const rows: Array<HostRows["rows"][number]> = []
+  const block = attempt(() => findBlock(withoutBom(text), PANEL))
+  const problems = Result.isFailure(block) ? [problemOf(file, text, block.failure)] : []
+  for (const { raw, inside } of insertedRows(itemsOf(parsed, Result.getOrUndefined(block)))) {
+    const isClient = raw["name"] === OFFICIAL_CLIENT
+    if (!isClient && !inside) continue
+    const serverName = child(raw["config"], "serverName")
+    if (!isClient || (typeof serverName !== "string" && typeof serverName !== "number")) {
+      problems.push({ file, message: NOT_A_SERVER })
+      continue
+    }
+    const declaredName = String(serverName)
+    const name = validName(declaredName)
+    const read = readEntry(name, inside || purpose === "import" ? raw : withoutCode(raw))
+    if (Result.isSuccess(read)) rows.push({ name, declaredName, config: read.success, migratable: inside })
+    else problems.push({ file, server: name, message: read.failure })
+  }
+  return { rows, problems }
+}
+
+/** The official client's rows in a `cordis.patch.yml`. */
+export function readHostRows(file: string, text: string, purpose: Purpose = "list"): Effect.Effect<HostRows> {
+  if (!text.includes(OFFICIAL_CLIENT)) return Effect.succeed({ rows: [], problems: [] })
+  return parseTrees(file, text, "yaml").pipe(
+    Effect.map((parsed) => hostRowsOf(file, text, parsed, purpose)),
+    Effect.catch((problem) => Effect.succeed({ rows: [], problems: [problem] })),
+  )
+}
+
+const withoutPanelBlock = Effect.fnUntraced(function* (file: string, text: string) {
+  const block = yield* checking(file, text, () => findBlock(text, PANEL))
+  if (!block) return text
+  const outside = itemsOf(yield* parseTrees(file, text, "yaml"), block).flatMap(({ item, inside }) =>
+    inside ? [] : [item],
+  )
+  const from = indentAt(text, block.begin) === undefined ? block.begin : startOfLine(text, block.begin)
+  const cut = deletion(from, startOfNextLine(text, block.end))
+  const rest = applySplices(text, [cut])
+  const { documents } = yield* Effect.orElseSucceed(parseTrees(file, rest, "yaml"), () => ({ documents: [] }))
+  // The host needs a list, even where only comments are left.
+  if (outside.length === 0 && isDeepStrictEqual(documents, [null]))
+    return applySplices(text, [insertion(from, "[]\n"), cut])
+  if (isDeepStrictEqual(documents, [outside])) return rest
+  return yield* checking(file, text, () =>
+    refuse(
+      `Removing the block of ${PANEL} would change the rows around it. Remove it by hand.`,
+      `删除 ${PANEL} 的配置块会影响其前后的内容。请手动删除。`,
+      block.begin,
+    ),
+  )
+})
+
+/** The text without dsh-skill-mcp-panel's block, and the same text if it has none. */
+export const removePanelBlock = (file: string, text: string): Effect.Effect<string, FileError> =>
+  changeBody(text, (body) => withoutPanelBlock(file, body))

@@ -1,0 +1,57 @@
+import path from "node:path"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
+import { LIMITS } from "../../domain/limits.ts"
+import type { HostRows } from "./host-rows.ts"
+import { OFFICIAL_CLIENT } from "../config/shape.ts"
+import { PROFILE_NAME, profileOf } from "../desired/layers.ts"
+import { Environment } from "../ports/environment.ts"
+import { Files } from "../ports/files.ts"
+import { type FileText, tracked } from "../storage/tracked.ts"
+
+export interface PatchFile extends HostRows {
+  readonly file: string
+  readonly profile: string | undefined
+}
+
+export const PATCH_FILE = "cordis.patch.yml"
+
+export const listProfiles = Effect.gen(function* () {
+  const names = yield* (yield* Files).list(path.join((yield* Environment).home, "profiles"))
+  return names.filter((name) => PROFILE_NAME.test(name) && name !== "node_modules")
+})
+
+const interpret = (file: string) =>
+  Effect.fnUntraced(function* (read: FileText): Effect.fn.Return<HostRows> {
+    const text = Result.getOrUndefined(read)
+    if (!text?.includes(OFFICIAL_CLIENT)) return { rows: [], problems: [] }
+    const { readHostRows } = yield* Effect.promise(() => import("./host-rows.ts"))
+    return yield* readHostRows(file, text)
+  })
+
+const make = Effect.gen(function* () {
+  const environment = yield* Environment
+  const sources = new Map<string, Effect.Effect<HostRows>>()
+
+  const read = Effect.fnUntraced(function* (profile: string | undefined) {
+    const file = path.join(environment.home, ...(profile ? ["profiles", profile] : []), PATCH_FILE)
+    const source = sources.get(file) ?? (yield* tracked(file, interpret(file), LIMITS.configBytes))
+    sources.set(file, source)
+    return { file, profile, ...(yield* source) } satisfies PatchFile
+  })
+
+  const own = profileOf(environment)
+  return {
+    /** Of the home and of this process's profile; of every profile if it has none. */
+    current: Effect.flatMap(own ? Effect.succeed([own]) : listProfiles, (profiles) =>
+      Effect.forEach([undefined, ...profiles], read),
+    ),
+  }
+})
+
+/** The host's own `dsh-mcp-client` rows, as its patch files declare them. */
+export class PatchFiles extends Context.Service<PatchFiles, Effect.Success<typeof make>>()("switchboard/PatchFiles") {
+  static readonly layer = Layer.effect(PatchFiles, make)
+}

@@ -6,8 +6,6 @@ export default defineConfig({
     include: ["test/**/*.test.{ts,tsx}"],
     // An end-to-end test keeps about one core busy, and waits on timers for the rest.
     maxWorkers: Math.max(2, Math.floor(os.availableParallelism() / 2)),
-    // Real processes and a real browser share two cores there. A test that needed its second try is marked.
-    retry: process.env.CI ? 1 : 0,
     testTimeout: 120_000,
     hookTimeout: 180_000,
   },

@@ -7,5 +7,5 @@ import { invalid, type InvalidInput } from "../domain/errors.ts"
 export const existingFolder = (typed: string): Effect.Effect<string, InvalidInput> =>
   Effect.try(() => fs.realpathSync.native(typed.replace(/^~(?=$|[\\/])/, () => os.homedir()))).pipe(
     Effect.filterOrFail((folder) => fs.statSync(folder).isDirectory()),
-    Effect.mapError(() => invalid(`There is no folder ${typed}.`, `文件夹 ${typed} 不存在。`)),
+    Effect.mapError(() => invalid({ en: `There is no folder ${typed}.`, zh: `文件夹 ${typed} 不存在。` })),
   )

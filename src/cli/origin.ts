@@ -18,7 +18,7 @@ export const serverRef = Effect.fnUntraced(function* (
   { name, scope, format }: Origin & { readonly name: string },
 ): Effect.fn.Return<ServerRef, NotFound> {
   if (!format) return { name, scope }
-  const { servers } = yield* management.overview({})
+  const { servers } = yield* management.inspection.overview({})
   const found = servers.filter(isFrom({ scope, format })).find((server) => server.name === validName(name))
   return found ? { name, file: found.file } : yield* new NotFound({ kind: "server", wanted: name, suggestions: [] })
 })

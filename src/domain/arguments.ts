@@ -3,6 +3,7 @@ import * as Predicate from "effect/Predicate"
 import type { JsonObject } from "./catalog.ts"
 import { invalid, type InvalidInput } from "./errors.ts"
 import { MASK } from "./secrets.ts"
+import { callReason } from "./reasons/call.ts"
 
 function typesOf(value: unknown): ReadonlyArray<string> {
   if (value === null) return ["null"]
@@ -44,8 +45,5 @@ export function exactly<A>(typed: string, value: A): Effect.Effect<A, InvalidInp
     .match(/(?<![\d.])\d{16,}(?![\d.])/g)
     ?.find((digits) => sent.has(Number(digits)) && String(Number(digits)) !== digits)
   if (!rounded) return Effect.succeed(value)
-  return invalid(
-    `${rounded} has too many digits to be sent as a number. If the tool takes it as text, put it in double quotes.`,
-    `${rounded} 位数太多，无法作为数字准确发送。如果工具接受文本，请给它加上双引号。`,
-  )
+  return invalid(callReason("tooManyDigits", rounded))
 }

@@ -1,16 +1,9 @@
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { Options, type RemoteConfig, StringMap } from "./entry.ts"
-import { InvalidInput } from "./errors.ts"
-import { say } from "./localized.ts"
-
-export const QMT = "QMT_Bridge_MCP"
-
-const QMT_CHECKS: StringMap = {
-  connection: "/api/meta/connection_status",
-  positions: "/api/trading/positions",
-  quotes: "/api/market/full_tick?stocks=000001.SZ",
-}
+import { invalid, type InvalidInput } from "./errors.ts"
+import { QMT, QMT_CHECKS } from "./qmt.ts"
+import { connectionReason } from "./reasons/connection.ts"
 
 export const Endpoint = Schema.Struct({
   label: Schema.String,
@@ -78,12 +71,7 @@ export function baseUrlOf(typed: string, mcpPath: string): Result.Result<string,
   const base = hasSuffix ? trimmed.slice(0, -suffix.length) : trimmed
   const usable = base.includes("{") || (/^https?:\/\/[^\s/]/i.test(base) && URL.canParse(base))
   if (usable) return Result.succeed(query ? `${base}?${query}` : base)
-  const example = "http://127.0.0.1:8000"
-  const reason = say(
-    `The base URL must be an HTTP address such as ${example}.`,
-    `基础地址应为 HTTP 地址，例如 ${example}。`,
-  )
-  return Result.fail(new InvalidInput({ reason }))
+  return Result.fail(invalid(connectionReason("badBaseUrl")))
 }
 
 export const endpointConfig = (connection: Connection, endpoint: Endpoint): RemoteConfig => ({

@@ -1,8 +1,12 @@
 import * as Schema from "effect/Schema"
 import { Strings } from "./entry.ts"
-import { Localized, say } from "./localized.ts"
+import { Reason } from "./reason.ts"
 
 // Fields hold no secret: whoever makes an error redacts the outside text in it. `explain.ts` words them.
+
+/** Keeps what was thrown as the error's `cause`. It may hold secrets, so it is not a field and is never serialised. */
+export const causedBy = <E extends Error>(cause: unknown, error: E): E =>
+  Object.defineProperty(error, "cause", { value: cause, enumerable: false })
 
 export class CommandNotFound extends Schema.TaggedError<CommandNotFound>()("CommandNotFound", {
   command: Schema.String,
@@ -48,17 +52,19 @@ export class WrongTransport extends Schema.TaggedError<WrongTransport>()("WrongT
 
 export class ProtocolFault extends Schema.TaggedError<ProtocolFault>()("ProtocolFault", { detail: Schema.String }) {}
 
-export class LimitExceeded extends Schema.TaggedError<LimitExceeded>()("LimitExceeded", { limit: Localized }) {}
+export class RateLimited extends Schema.TaggedError<RateLimited>()("RateLimited", { detail: Schema.String }) {}
+
+export class LimitExceeded extends Schema.TaggedError<LimitExceeded>()("LimitExceeded", { limit: Reason }) {}
 
 export class MissingVariable extends Schema.TaggedError<MissingVariable>()("MissingVariable", { names: Strings }) {}
 
 export class InvalidInput extends Schema.TaggedError<InvalidInput>()(
   "InvalidInput",
-  { reason: Localized },
+  { reason: Reason },
   { httpApiStatus: 400 },
 ) {}
 
-export const invalid = (en: string, zh: string): InvalidInput => new InvalidInput({ reason: say(en, zh) })
+export const invalid = (reason: Reason): InvalidInput => new InvalidInput({ reason })
 
 export class Untrusted extends Schema.TaggedError<Untrusted>()("Untrusted", { server: Schema.String }) {}
 
@@ -77,6 +83,7 @@ export const ServerError = Schema.Union([
   Unauthorized,
   WrongTransport,
   ProtocolFault,
+  RateLimited,
   LimitExceeded,
   MissingVariable,
   InvalidInput,
@@ -102,12 +109,11 @@ export class Rejected extends Schema.TaggedError<Rejected>()(
 /** We did not send a call, by a rule of the user's. */
 export class CallRefused extends Schema.TaggedError<CallRefused>()(
   "CallRefused",
-  { reason: Localized, next: Localized },
+  { reason: Reason },
   { httpApiStatus: 403 },
 ) {}
 
-export const refused = (en: [reason: string, next: string], zh: [reason: string, next: string]): CallRefused =>
-  new CallRefused({ reason: say(en[0], zh[0]), next: say(en[1], zh[1]) })
+export const refused = (reason: Reason): CallRefused => new CallRefused({ reason })
 
 export class NotFound extends Schema.TaggedError<NotFound>()(
   "NotFound",
@@ -142,13 +148,13 @@ export class ReadOnlySource extends Schema.TaggedError<ReadOnlySource>()(
 /** A file could not be read, parsed, locked or written. It is left as it was. */
 export class FileError extends Schema.TaggedError<FileError>()(
   "FileError",
-  { file: Schema.String, reason: Localized },
+  { file: Schema.String, reason: Reason },
   { httpApiStatus: 500 },
 ) {}
 
 export class LoginFailed extends Schema.TaggedError<LoginFailed>()(
   "LoginFailed",
-  { server: Schema.String, reason: Localized },
+  { server: Schema.String, reason: Reason },
   { httpApiStatus: 502 },
 ) {}
 

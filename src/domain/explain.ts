@@ -1,15 +1,21 @@
 import type { NotFound, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
+import type { Reason } from "./reason.ts"
+import type { Incident } from "./status.ts"
 
 export interface Explanation {
   readonly cause: Localized
-  /** Absent if the cause ends with it. */
   readonly next?: Localized
 }
 
 const both = (en: [cause: string, next: string], zh: [cause: string, next: string]): Explanation => ({
   cause: say(en[0], zh[0]),
   next: say(en[1], zh[1]),
+})
+
+const worded = ({ en, zh, next }: Reason, usualStep?: Localized): Explanation => ({
+  cause: { en, zh },
+  next: next ?? usualStep,
 })
 
 const KIND_ZH: Record<NotFound["kind"], string> = {
@@ -127,13 +133,12 @@ export function explain(error: SwitchboardError): Explanation {
         ],
         [`该地址不支持此 MCP 传输方式：${error.detail}`, "请检查 URL 路径和配置中的 type。"],
       )
+    case "RateLimited":
+      return both(
+        [`The server limits requests: ${error.detail}`, "Wait, then try again."],
+        [`服务限制了请求频率：${error.detail}`, "请稍后重试。"],
+      )
     case "ProtocolFault":
-      if (error.detail.startsWith("HTTP 429")) {
-        return both(
-          [`The server limits requests: ${error.detail}`, "Wait, then try again."],
-          [`服务限制了请求频率：${error.detail}`, "请稍后重试。"],
-        )
-      }
       return both(
         [`Protocol error: ${error.detail}`, "Read the server's log, or update the server."],
         [`协议错误：${error.detail}`, "请查看服务日志，或升级该服务。"],
@@ -151,10 +156,7 @@ export function explain(error: SwitchboardError): Explanation {
       )
     }
     case "InvalidInput":
-      // A reason of several sentences says itself what to do.
-      return /\. [A-Z]/.test(error.reason.en)
-        ? { cause: error.reason }
-        : { cause: error.reason, next: say("Correct it and try again.", "请更正后重试。") }
+      return worded(error.reason, say("Correct it and try again.", "请更正后重试。"))
     case "Untrusted":
       return both(
         [
@@ -185,7 +187,7 @@ export function explain(error: SwitchboardError): Explanation {
         [`MCP 错误 ${error.code}：${error.detail}`, "请对照工具的参数定义检查参数。"],
       )
     case "CallRefused":
-      return { cause: error.reason, next: error.next }
+      return worded(error.reason)
     case "NotFound":
       return {
         cause: say(
@@ -227,10 +229,16 @@ export function explain(error: SwitchboardError): Explanation {
   }
 }
 
-/** The cause and the next step as one text. */
-export function describe(error: SwitchboardError, locale: Locale = "en"): string {
-  const { cause, next } = explain(error)
+function joined({ cause, next }: Explanation, locale: Locale): string {
   if (!next) return cause[locale]
   const gap = cause[locale].endsWith("。") ? "" : cause[locale].endsWith(".") ? " " : "\n"
   return cause[locale] + gap + next[locale]
 }
+
+/** The cause and the next step as one text. */
+export const describe = (error: SwitchboardError, locale: Locale = "en"): string => joined(explain(error), locale)
+
+export const describeReason = (reason: Reason, locale: Locale): string => joined(worded(reason), locale)
+
+export const describeIncident = ({ subject, reason }: Incident, locale: Locale): string =>
+  `${subject}${locale === "zh" ? "：" : ": "}${describeReason(reason, locale)}`

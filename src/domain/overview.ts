@@ -5,7 +5,7 @@ import { EntryConfig, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
 import { Localized } from "./localized.ts"
 import { Exposure } from "./settings.ts"
-import { CallRecord, CheckResult, State, Status } from "./status.ts"
+import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
 
 // What the interfaces show. Variables stand as typed, and literal secrets are masked.
 
@@ -111,6 +111,7 @@ const projectFields = {
   root: Schema.String,
   profile: Schema.optional(Schema.String),
   problems: Schema.Array(Problem),
+  incidents: Schema.Array(Incident),
   hostRows: Schema.Array(HostRow),
   connections: Schema.Array(ConnectionView),
   /** Bytes of tool definitions in a new session's first request, against sending every tool. */

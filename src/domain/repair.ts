@@ -1,7 +1,8 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { JsonObject, Tool, ToolAnnotations, WithheldTool } from "./catalog.ts"
-import { type Localized, say } from "./localized.ts"
+import type { Localized } from "./localized.ts"
+import { serverReason } from "./reasons/server.ts"
 
 // The model API refuses a whole request for one schema that it cannot read. A repair only ever loosens a schema,
 // which is safe because the server still checks its own arguments.
@@ -94,14 +95,14 @@ const isTooDeep = (value: unknown, depth = 0): boolean =>
 
 function repairInput(given: unknown): Result.Result<JsonObject, Localized> {
   const input = given ?? { properties: {} }
-  const notAnObject = say("its input schema does not describe an object", "它的输入参数定义不是对象")
+  const notAnObject = serverReason("inputNotAnObject")
   if (!Predicate.isObject(input)) return Result.fail(notAnObject)
   let schema: JsonObject = input
   for (let hops = 0; schema["$ref"] !== undefined; hops++) {
     const { $ref, ...siblings } = schema
     const target = follow(input, $ref)
     if (!Predicate.isObject(target) || hops > MAX_DEPTH) {
-      return Result.fail(say("the root $ref of its input schema leads nowhere", "它的输入参数定义的根 $ref 无法解析"))
+      return Result.fail(serverReason("danglingRoot"))
     }
     schema = { ...target, ...siblings }
   }
@@ -121,7 +122,7 @@ function annotationsOf(given: JsonObject): ToolAnnotations {
 }
 
 function repairTool(name: string, given: JsonObject): Result.Result<Tool, Localized> {
-  if (isTooDeep(given)) return Result.fail(say("its schema is nested too deeply", "它的参数定义嵌套过深"))
+  if (isTooDeep(given)) return Result.fail(serverReason("tooDeep"))
   const { description, inputSchema, outputSchema, annotations, execution } = given
   return Result.map(repairInput(inputSchema), (repaired) => ({
     name,
@@ -140,11 +141,11 @@ export function repairTools(listed: ReadonlyArray<unknown>): { tools: Array<Tool
   const withheld: Array<WithheldTool> = []
   listed.forEach((given, index) => {
     if (!Predicate.isObject(given) || !Predicate.isString(given["name"]) || given["name"] === "") {
-      withheld.push({ name: `#${index + 1}`, reason: say("it has no name", "它没有名称") })
+      withheld.push({ name: `#${index + 1}`, reason: serverReason("nameless") })
       return
     }
     const name = given["name"]
-    const twice = say("it is listed twice; the first is used", "它被列出了两次，已采用第一个")
+    const twice = serverReason("listedTwice")
     const repaired = tools.has(name) ? Result.fail(twice) : repairTool(name, given)
     if (Result.isSuccess(repaired)) tools.set(name, repaired.success)
     else withheld.push({ name, reason: repaired.failure })

@@ -5,6 +5,9 @@ import { ConfigScope } from "./overview.ts"
 
 // What a user can ask for, through any interface.
 
+/** What a user writes to a project's config is approved by that act. What the model writes never is. */
+export type Author = "user" | "model"
+
 const optional = Schema.optional
 const Name = Schema.NonEmptyString
 
@@ -76,6 +79,14 @@ export const Search = Schema.Struct({
   limit: optional(Schema.Int.check(Schema.isGreaterThanOrEqualTo(1))),
 })
 export type Search = typeof Search.Type
+
+/** `refresh` checks the server first. */
+export const StatusQuery = Schema.Struct({
+  ...InProject.fields,
+  server: optional(Schema.String),
+  refresh: optional(Schema.Boolean),
+})
+export type StatusQuery = typeof StatusQuery.Type
 
 /** The `revision` of each pending entry that the user was shown. */
 export const Approve = Schema.Struct({ ...InProject.fields, revisions: Strings })

@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { ServerError } from "./errors.ts"
 import { Localized, say } from "./localized.ts"
+import { Reason } from "./reason.ts"
 
 export const State = Schema.Literals([
   "disabled",
@@ -27,6 +28,10 @@ export const Status = Schema.Struct({
   nextRetryAt: Schema.optional(IsoTime),
 })
 export type Status = typeof Status.Type
+
+/** Something of ours that is not working, apart from any server. */
+export const Incident = Schema.Struct({ subject: Schema.String, reason: Reason, at: IsoTime })
+export type Incident = typeof Incident.Type
 
 export const LogLine = Schema.Struct({ id: Schema.String, at: IsoTime, text: Schema.String })
 export type LogLine = typeof LogLine.Type

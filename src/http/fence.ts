@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http"
 import { isIPv4 } from "node:net"
 import { type ActionError, invalid, refused } from "../domain/errors.ts"
 import { LIMITS } from "../domain/limits.ts"
+import { apiReason } from "../domain/reasons/api.ts"
 import { API_PREFIX } from "./prefix.ts"
 
 export interface Refusal {
@@ -36,24 +37,18 @@ function isAdmitted({ headers, method, url = "", socket }: Request, trustedHosts
 /** The host does not guard a plugin's routes, and ours can start programs. */
 export function refusalOf(request: Request, trustedHosts: ReadonlyArray<string>): Refusal | undefined {
   if (!isAdmitted(request, trustedHosts)) {
-    const error = refused(
-      ["This API serves only the host's own page and programs on its machine.", "Open the page at 127.0.0.1."],
-      ["此接口只服务于宿主自己的页面和本机程序。", "请通过 127.0.0.1 打开页面。"],
-    )
+    const error = refused(apiReason("foreign"))
     return { status: 403, error }
   }
   if (request.method === "GET" || request.method === "HEAD") return undefined
   if (!/^application\/json\s*(?:;|$)/i.test(request.headers["content-type"] ?? "")) {
     return {
       status: 415,
-      error: invalid(
-        "A change needs the content type application/json.",
-        "修改请求的内容类型必须是 application/json。",
-      ),
+      error: invalid(apiReason("notJson")),
     }
   }
   if (Number(request.headers["content-length"]) > LIMITS.requestBytes) {
-    return { status: 413, error: invalid("The request is larger than 1 MiB.", "请求超过 1 MiB。") }
+    return { status: 413, error: invalid(apiReason("tooLarge")) }
   }
   return undefined
 }

@@ -3,25 +3,37 @@ import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
 import * as Layer from "effect/Layer"
-import * as Stream from "effect/Stream"
+import * as Record from "effect/Record"
 import { invalid } from "../domain/errors.ts"
 import type { Overview } from "../domain/overview.ts"
+import type { Author, InProject } from "../domain/requests.ts"
 import { MASK, replaceInText } from "../domain/secrets.ts"
+import { apiReason } from "../domain/reasons/api.ts"
 import type { Management } from "../services/management/management.ts"
 import { memoize } from "../services/memoize.ts"
 import { Api, ExplainBadRequest } from "./api.ts"
 import { API_PREFIX } from "./prefix.ts"
-import { mcpStatus, syncStatus } from "./status.ts"
 
-const byQuery =
-  <I, O>(action: (request: I) => O) =>
-  ({ query }: { readonly query: I }): O =>
-    action(query)
+type Input<Request> = { readonly query: Request } | { readonly payload: Request }
 
-const byPayload =
-  <I, O>(action: (request: I) => O) =>
-  ({ payload }: { readonly payload: I }): O =>
-    action(payload)
+type Handlers<Feature> = {
+  [Name in keyof Feature]: Feature[Name] extends (request: infer Request, author: Author) => infer Answer
+    ? (input: unknown extends Request ? unknown : Input<Request>) => Answer
+    : never
+}
+
+/** Has each endpoint of a group answered by the action of the same name. Whoever reaches the API is the user. */
+function forward<Feature>(group: { readonly endpoints: object }, feature: Feature): Handlers<Feature>
+function forward(
+  { endpoints }: { readonly endpoints: object },
+  feature: Readonly<Record<string, (request: unknown, author: Author) => unknown>>,
+): object {
+  return Record.map(
+    { ...endpoints },
+    (_endpoint, name: string) => (input: { query?: unknown; payload?: unknown }) =>
+      feature[name]?.(input.payload ?? input.query, "user"),
+  )
+}
 
 /** It is JSON already, and encoding hundreds of servers through the schema would take longer than all the rest. */
 const responseOf = memoize((overview: Overview) => HttpServerResponse.jsonUnsafe(overview))
@@ -29,81 +41,28 @@ const responseOf = memoize((overview: Overview) => HttpServerResponse.jsonUnsafe
 const explainBadRequest = HttpApiMiddleware.layerSchemaErrorTransform(ExplainBadRequest, (error) => {
   if (error.kind === "Body" || error.kind === "ResponseHeaders") return Effect.die(error)
   const detail = replaceInText(error.cause.message, () => MASK)
-  return Effect.fail(invalid(`The request does not fit: ${detail}`, `请求格式有误：${detail}`))
+  return Effect.fail(invalid(apiReason("badRequest", detail)))
 })
 
 export function layerApi(actions: Management["Service"]) {
-  const status = HttpApiBuilder.group(Api, "status", (handlers) =>
-    handlers.handleAll({
-      mcp: ({ query }) => mcpStatus(actions, query),
-      sync: ({ query }) => syncStatus(actions, query.refresh),
-      events: ({ query: { cwd = [] } }) => {
-        const streams = (cwd.length > 0 ? [...new Set(cwd)] : [""]).map((folder) => actions.events({ cwd: folder }))
-        return Effect.succeed(Stream.mergeAll(streams, { concurrency: "unbounded" }))
-      },
-      projects: () => actions.projects,
-      doctor: byPayload(actions.doctor),
-    }),
-  )
-  const servers = HttpApiBuilder.group(Api, "servers", (handlers) =>
-    handlers.handleAll({
-      overview: ({ query }) => Effect.map(actions.overview(query), responseOf),
-      get: byQuery(actions.get),
-      tools: byQuery(actions.tools),
-      logs: byQuery(actions.logs),
-      recentCalls: byQuery(actions.recentCalls),
-      resources: byQuery(actions.resources),
-      prompts: byQuery(actions.prompts),
-      search: byQuery(actions.search),
-      test: byPayload(actions.test),
-      testDraft: byPayload(actions.testDraft),
-      refresh: byPayload(actions.refresh),
-      restart: byPayload(actions.restart),
-      call: byPayload(actions.call),
-      readResource: byPayload(actions.readResource),
-      getPrompt: byPayload(actions.getPrompt),
-    }),
-  )
-  const config = HttpApiBuilder.group(Api, "config", (handlers) =>
-    handlers.handleAll({
-      add: byPayload(actions.add),
-      update: byPayload(actions.update),
-      remove: byPayload(actions.remove),
-      setEnabled: byPayload(actions.setEnabled),
-      setToolRule: byPayload(actions.setToolRule),
-      newPlugin: byPayload(actions.newPlugin),
-      trusted: () => actions.trusted,
-      approve: byPayload(actions.approve),
-      untrust: byPayload(actions.untrust),
-      importSources: byQuery(actions.importSources),
-      import: byPayload(actions.import),
-      export: byPayload(actions.export),
-      migrate: byPayload(actions.migrate),
-    }),
-  )
-  const connections = HttpApiBuilder.group(Api, "connections", (handlers) =>
-    handlers.handleAll({
-      addEndpoint: byPayload(actions.addEndpoint),
-      editEndpoint: byPayload(actions.editEndpoint),
-      editConnection: byPayload(actions.editConnection),
-      removeEndpoint: byPayload(actions.removeEndpoint),
-      useEndpoint: byPayload(actions.useEndpoint),
-      setDefault: byPayload(actions.setDefault),
-      testEndpoints: byPayload(actions.testEndpoints),
-    }),
-  )
-  const credentials = HttpApiBuilder.group(Api, "credentials", (handlers) =>
-    handlers.handleAll({
-      secrets: () => actions.secrets,
-      setSecret: byPayload(actions.setSecret),
-      removeSecret: byPayload(actions.removeSecret),
-      beginLogin: byPayload(actions.beginLogin),
-      finishLogin: byPayload(actions.finishLogin),
-      logout: byPayload(actions.logout),
-    }),
-  )
+  const { group } = HttpApiBuilder
+  const handlersOf = <Name extends keyof typeof Api.groups>(name: Name) => forward(Api.groups[name], actions[name])
+  const overview = ({ query }: { readonly query: InProject }) =>
+    Effect.map(actions.inspection.overview(query), responseOf)
   return HttpApiBuilder.layer(Api, { openapiPath: `${API_PREFIX}/openapi.json` }).pipe(
-    Layer.provide([status, servers, config, connections, credentials]),
+    Layer.provide([
+      group(Api, "inspection", (all) => all.handleAll({ ...handlersOf("inspection"), overview })),
+      group(Api, "live", (all) => all.handleAll(handlersOf("live"))),
+      group(Api, "diagnosis", (all) => all.handleAll(handlersOf("diagnosis"))),
+      group(Api, "qmt", (all) => all.handleAll(handlersOf("qmt"))),
+      group(Api, "running", (all) => all.handleAll(handlersOf("running"))),
+      group(Api, "editing", (all) => all.handleAll(handlersOf("editing"))),
+      group(Api, "connections", (all) => all.handleAll(handlersOf("connections"))),
+      group(Api, "trust", (all) => all.handleAll(handlersOf("trust"))),
+      group(Api, "secrets", (all) => all.handleAll(handlersOf("secrets"))),
+      group(Api, "login", (all) => all.handleAll(handlersOf("login"))),
+      group(Api, "transfer", (all) => all.handleAll(handlersOf("transfer"))),
+    ]),
     Layer.provide(explainBadRequest),
   )
 }

@@ -8,20 +8,14 @@ import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as Layer from "effect/Layer"
 import { invalid } from "../domain/errors.ts"
 import { LIMITS } from "../domain/limits.ts"
+import { apiReason } from "../domain/reasons/api.ts"
 import type { Management } from "../services/management/management.ts"
 import { layerApi } from "./handlers.ts"
 
-const noSuchRoute = HttpServerResponse.jsonUnsafe(
-  invalid(
-    "No route has this method and path. openapi.json lists them.",
-    "没有这个方法和路径的接口，可在 openapi.json 中查看。",
-  ),
-  { status: 404 },
-)
+const noSuchRoute = HttpServerResponse.jsonUnsafe(invalid(apiReason("noSuchRoute")), { status: 404 })
 
 /** The API as a Node request listener, for as long as the scope lasts. */
 export const makeListener = Effect.fnUntraced(function* (management: Management["Service"]) {
-  yield* Effect.forkScoped(management.keepChecking)
   const app = yield* HttpRouter.toHttpEffect(Layer.provide(layerApi(management), NodeHttpServer.layerHttpServices))
   const bounded = app.pipe(
     Effect.catchReason("HttpServerError", "RouteNotFound", () => Effect.succeed(noSuchRoute)),

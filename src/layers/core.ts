@@ -1,4 +1,7 @@
 import * as Layer from "effect/Layer"
+import { Background } from "../services/background/background.ts"
+import { Incidents } from "../services/background/incidents.ts"
+import { Ticker } from "../services/background/ticker.ts"
 import { CatalogCache } from "../services/catalog/catalog-cache.ts"
 import { ConnectionStore } from "../services/connections/connection-store.ts"
 import { DesiredState } from "../services/desired/desired-state.ts"
@@ -12,6 +15,15 @@ import { ServerLogs } from "../services/status/server-logs.ts"
 import { StatusCache } from "../services/status/status-cache.ts"
 import { StatusFiles } from "../services/status/status-files.ts"
 import { Upstreams } from "../services/upstreams/upstreams.ts"
+import { layerNotifier } from "./node/notifier.ts"
+
+/** What every stage stands on: secrets and their redaction, and work in the background. */
+export const layerBase = Ticker.layer.pipe(
+  Layer.provideMerge(Background.layer),
+  Layer.provideMerge(Incidents.layer),
+  Layer.provideMerge(Layer.merge(Redactor.layer, layerNotifier)),
+  Layer.provideMerge(Vault.layer),
+)
 
 /** What is kept on disk. */
 export const layerStores = Layer.mergeAll(
@@ -19,10 +31,7 @@ export const layerStores = Layer.mergeAll(
   TrustStore.layer,
   CatalogCache.layer,
   ServerLogs.layer,
-).pipe(
-  Layer.provideMerge(Redactor.layer),
-  Layer.provideMerge(Layer.mergeAll(Vault.layer, StatusFiles.layer, StatusCache.layer)),
-)
+).pipe(Layer.provideMerge(Layer.merge(StatusFiles.layer, StatusCache.layer)), Layer.provideMerge(layerBase))
 
 /** The stages from declared servers to calls, over the stores and a `Connector`. */
 export const layerStages = Layer.mergeAll(Projects.layer, Calls.layer).pipe(

@@ -58,9 +58,9 @@ export const slashCommand = Effect.fnUntraced(function* (
 ): Effect.fn.Return<SlashOutcome, ActionError> {
   const [verb = "status", name, ...rest] = wordsOf(input)
   if (verb === "tools") {
-    const { servers } = yield* management.overview({ cwd })
+    const { servers } = yield* management.inspection.overview({ cwd })
     const names = name ? [name] : servers.filter(({ toolCount }) => toolCount > 0).map((server) => server.name)
-    const lists = yield* Effect.forEach(names, (server) => management.tools({ cwd, name: server }))
+    const lists = yield* Effect.forEach(names, (server) => management.running.tools({ cwd, name: server }))
     const lines = lists.map(
       ({ server, tools }) => `${server}: ${tools.flatMap((tool) => (tool.off ? [] : [tool.name])).join(", ")}`,
     )
@@ -68,7 +68,7 @@ export const slashCommand = Effect.fnUntraced(function* (
   }
   if (verb === "prompt" && name) {
     const [wanted, ...words] = rest
-    const prompts = yield* management.prompts({ cwd, name })
+    const prompts = yield* management.running.prompts({ cwd, name })
     const signature = (prompt: Prompt): string =>
       [prompt.name, ...(prompt.arguments ?? []).map((argument) => `${argument.name}=`)].join(" ")
     if (!wanted)
@@ -79,13 +79,14 @@ export const slashCommand = Effect.fnUntraced(function* (
       prompts.find((prompt) => prompt.name === wanted),
       words,
     )
-    const prompt = yield* management.getPrompt({ cwd, name, prompt: wanted, arguments: args })
+    const prompt = yield* management.running.getPrompt({ cwd, name, prompt: wanted, arguments: args })
     if (prompt.trim() === "")
       return { text: say(`The prompt ${wanted} is empty.`, `提示词 ${wanted} 的内容为空。`)[locale] }
     return { prompt, text: say(`Sent the prompt ${wanted} of ${name}.`, `已发送 ${name} 的提示词 ${wanted}。`)[locale] }
   }
-  if (verb === "use" && name && rest.length > 0) yield* management.useEndpoint({ name, label: rest.join(" ") })
-  else if (verb === "refresh") yield* management.test({ cwd, names: name ? [name, ...rest] : undefined })
-  else if (verb !== "status") return yield* invalid(`Use one of: ${USAGE}.`, `用法：${USAGE}。`)
-  return { text: statusText(yield* management.overview({ cwd }), locale) }
+  if (verb === "use" && name && rest.length > 0)
+    yield* management.connections.useEndpoint({ name, label: rest.join(" ") })
+  else if (verb === "refresh") yield* management.running.test({ cwd, names: name ? [name, ...rest] : undefined })
+  else if (verb !== "status") return yield* invalid({ en: `Use one of: ${USAGE}.`, zh: `用法：${USAGE}。` })
+  return { text: statusText(yield* management.inspection.overview({ cwd }), locale) }
 })

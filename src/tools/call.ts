@@ -1,16 +1,14 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import * as Schema from "effect/Schema"
 import { misfits } from "../domain/arguments.ts"
-import { isReadOnly, JsonObject } from "../domain/catalog.ts"
+import { isReadOnly } from "../domain/catalog.ts"
+import { CALL_TOOL } from "../domain/own-tools.ts"
 import { defineTool, type OwnTool } from "./tool.ts"
 
 const ABOUT_ARGUMENTS = /-32602|validation|invalid (?:argument|param|input)|required|missing .*(?:argument|param)|参数/i
 
 export const callTool: OwnTool = defineTool({
-  name: "mcp_call",
-  description: "Call an MCP tool that mcp_search found, with arguments that fit its input schema.",
-  input: Schema.Struct({ server: Schema.String, tool: Schema.String, arguments: Schema.optionalKey(JsonObject) }),
+  ...CALL_TOOL,
   isReadOnly: ({ server, tool }, sessions) => {
     const candidates = sessions.flatMap((session) => session.knownTool(server, tool) ?? [])
     return candidates.length > 0 && candidates.every(isReadOnly)

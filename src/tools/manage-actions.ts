@@ -7,8 +7,8 @@ import { type Localized, say } from "../domain/localized.ts"
 import type { Change, ServerView } from "../domain/overview.ts"
 import { summarize } from "../domain/summary.ts"
 import { variablesOf } from "../domain/variables.ts"
+import { callReason } from "../domain/reasons/call.ts"
 import { readEntry } from "../services/config/read.ts"
-import { ByUser } from "../services/management/by-user.ts"
 import { askUser } from "../services/session/consent.ts"
 import { placeOf } from "../services/monitor/reports.ts"
 import type { ManageInput } from "./manage.ts"
@@ -45,19 +45,16 @@ export const manage = Effect.fnUntraced(function* (
   const cwd = session.root
   if (action === "list") {
     const visible = new Set((yield* session.visibleServers).map(({ server }) => server.id))
-    const { servers, problems } = yield* management.overview({ cwd })
+    const { servers, problems } = yield* management.inspection.overview({ cwd })
     return {
       servers: servers.filter(({ id }) => visible.has(id)).map(brief),
       problems: problems.map((problem) => `${placeOf(problem)}: ${problem.message.en}`),
     }
   }
-  if (!name) return yield* invalid(`${action} needs a name.`, `${action} 需要 name。`)
+  if (!name) return yield* invalid(callReason("needsName", action))
 
   const approved = (question: Localized, write: Effect.Effect<Change, ActionError>) =>
-    askUser(user, question, "The user can make the change with `dsh-mcp`, or in Settings.").pipe(
-      // The user approves the change. Trust in a project's entry is a decision of its own, made elsewhere.
-      Effect.andThen(Effect.provideService(write, ByUser, false)),
-    )
+    Effect.andThen(askUser(user, question, "The user can make the change with `dsh-mcp`, or in Settings."), write)
   /** Those that this agent may see. */
   const serverToolsOf = (server: string) =>
     Effect.map(
@@ -65,7 +62,7 @@ export const manage = Effect.fnUntraced(function* (
       (visibleServers) => visibleServers.find((visible) => visible.server.name === server)?.serverTools ?? [],
     )
   const tested = Effect.fnUntraced(function* ({ name, file }: Pick<Change, "name" | "file">) {
-    const { shadowedBy, error, approval } = yield* management.get({ cwd, name, file })
+    const { shadowedBy, error, approval } = yield* management.inspection.get({ cwd, name, file })
     // A test goes by name, which another entry then answers to.
     if (shadowedBy)
       return {
@@ -74,13 +71,13 @@ export const manage = Effect.fnUntraced(function* (
         tools: [],
         reason: `It is not used here: ${shadowedBy.name} in ${shadowedBy.file} wins over it.`,
       }
-    const failure = approval ? error : (yield* management.test({ cwd, names: [name] }))[0]?.error
+    const failure = approval ? error : (yield* management.running.test({ cwd, names: [name] }))[0]?.error
     if (failure) return { name, file, tools: [], reason: describe(failure) }
     return { name, file, tools: (yield* serverToolsOf(name)).map(({ tool }) => tool.name) }
   })
   const entryOf = (given: JsonObject) =>
     Effect.mapError(Effect.fromResult(readEntry(name, given)), (reason) => new InvalidInput({ reason }))
-  const noConfig = invalid(`${action} needs a config.`, `${action} 需要 config。`)
+  const noConfig = invalid(callReason("needsConfig", action))
 
   if (action === "add") {
     if (!config) return yield* noConfig
@@ -91,11 +88,14 @@ export const manage = Effect.fnUntraced(function* (
       `向${where === "user" ? "用户" : "项目"}配置添加 MCP 服务 ${label}`,
     )
     const question = questionOf(change, name, yield* entryOf(config))
-    return yield* Effect.flatMap(approved(question, management.add({ cwd, name, config, scope: where })), tested)
+    return yield* Effect.flatMap(
+      approved(question, management.editing.add({ cwd, name, config, scope: where }, "model")),
+      tested,
+    )
   }
 
   const { server } = yield* session.findServer(name)
-  const view = yield* management.get({ cwd, name, scope })
+  const view = yield* management.inspection.get({ cwd, name, scope })
   const ref = { cwd, name, file: view.file }
   const about = (en: string, zh: string, entry: EntryConfig = view.config): Localized =>
     questionOf(
@@ -107,7 +107,7 @@ export const manage = Effect.fnUntraced(function* (
     case "get":
       return { ...brief(view), file: view.file, config: view.config }
     case "tools":
-      yield* management.tools(ref)
+      yield* management.running.tools(ref)
       return (yield* serverToolsOf(server.name)).map(({ tool }) => ({ tool: tool.name, description: tool.description }))
     case "test":
       return yield* tested(view)
@@ -115,20 +115,20 @@ export const manage = Effect.fnUntraced(function* (
       if (!config) return yield* noConfig
       const question = about("Replace", "替换", yield* entryOf(config))
       return yield* Effect.flatMap(
-        approved(question, management.update({ ...ref, config, revision: view.revision })),
+        approved(question, management.editing.update({ ...ref, config, revision: view.revision }, "model")),
         tested,
       )
     }
     case "remove":
       return {
-        removed: (yield* approved(about("Remove", "删除"), management.remove(ref))).name,
+        removed: (yield* approved(about("Remove", "删除"), management.editing.remove(ref, "model"))).name,
       }
     case "enable":
     case "disable": {
       const enabled = action === "enable"
       const question = enabled ? about("Switch on", "启用") : about("Switch off", "停用")
-      yield* approved(question, management.setEnabled({ ...ref, enabled }))
-      return brief(yield* management.get({ cwd, name }))
+      yield* approved(question, management.editing.setEnabled({ ...ref, enabled }, "model"))
+      return brief(yield* management.inspection.get({ cwd, name }))
     }
   }
 })

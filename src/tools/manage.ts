@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { JsonObject } from "../domain/catalog.ts"
-import { defineTool, described, type OwnTool } from "./tool.ts"
+import { described } from "../domain/own-tools.ts"
+import { defineTool, type OwnTool } from "./tool.ts"
 
 const Input = Schema.Struct({
   action: Schema.Literals(["list", "get", "tools", "test", "add", "update", "remove", "enable", "disable"]),

@@ -4,7 +4,9 @@ import * as Schema from "effect/Schema"
 import type { ResourceContent } from "../domain/catalog.ts"
 import { describe } from "../domain/explain.ts"
 import { invalid } from "../domain/errors.ts"
-import { defineTool, described, type OwnTool } from "./tool.ts"
+import { described } from "../domain/own-tools.ts"
+import { callReason } from "../domain/reasons/call.ts"
+import { defineTool, type OwnTool } from "./tool.ts"
 
 /** Base64 would only fill the model's context. */
 const readable = ({ blob, ...content }: ResourceContent): object =>
@@ -38,11 +40,7 @@ export const resourcesTool: OwnTool = defineTool({
       return Result.succeed(yield* Effect.all(listings, { concurrency: 4 }))
     }
     const [only, another] = names
-    if (!only || another)
-      return yield* invalid(
-        `Name the server to read from: ${names.join(", ")}.`,
-        `请指定要读取的服务：${names.join("、")}。`,
-      )
+    if (!only || another) return yield* invalid(callReason("whichServer", names))
     const contents = yield* session.request(only, (link) => link.readResource(uri, { sessionId: session.id, elicit }))
     return Result.succeed(contents.map(readable))
   }),

@@ -2,6 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { JsonObject } from "../domain/catalog.ts"
 import { type ActionError, invalid } from "../domain/errors.ts"
+import { definitionOf, type ToolDeclaration } from "../domain/own-tools.ts"
+import { callReason } from "../domain/reasons/call.ts"
 import type { ServerTool } from "../services/catalog/server-tools.ts"
 import type { Management } from "../services/management/management.ts"
 import type { HostResult } from "../services/ports/mount.ts"
@@ -25,16 +27,10 @@ export interface OwnTool {
   run(args: unknown, context: ToolContext): Effect.Effect<HostResult, ActionError>
 }
 
-interface Definition<A> {
-  readonly name: string
-  readonly description: string
-  readonly input: Schema.Codec<A, unknown>
+interface Definition<A> extends ToolDeclaration<A> {
   isReadOnly(args: A, sessions: ReadonlyArray<Session>): boolean
   run(args: A, context: ToolContext): Effect.Effect<HostResult, ActionError>
 }
-
-export const described = <S extends Schema.Top>(schema: S, description: string): S["Rebuild"] =>
-  schema.annotate({ description })
 
 /** Models write null for what they mean to leave out. */
 const withoutNulls = (args: unknown): unknown =>
@@ -51,7 +47,7 @@ export function defineTool<A>(definition: Definition<A>): OwnTool {
     name,
     description,
     get parameters() {
-      return (parameters ??= Schema.toJsonSchemaDocument(input).schema)
+      return (parameters ??= definitionOf(definition).parameters)
     },
     isReadOnly(args, sessions) {
       const given = withoutNulls(args)
@@ -59,9 +55,7 @@ export function defineTool<A>(definition: Definition<A>): OwnTool {
     },
     run: (args, context) =>
       decode(withoutNulls(args)).pipe(
-        Effect.mapError(({ message }) =>
-          invalid(`Wrong arguments for ${name}: ${message}`, `${name} 的参数有误：${message}`),
-        ),
+        Effect.mapError(({ message }) => invalid(callReason("wrongArguments", name, message))),
         Effect.flatMap((decoded) => definition.run(decoded, context)),
       ),
   }

@@ -34,7 +34,7 @@ interface PickerProps extends Pick<SettingsProps, "folders"> {
 }
 
 function ProjectPicker({ folders, value, onChange }: PickerProps): VNode {
-  const known = useQuery(() => api.status.projects(), []).value ?? []
+  const known = useQuery(() => api.inspection.projects(), []).value ?? []
   // An empty cwd stands for the host's own project, which is the first that it lists.
   const current = value || (known[0] ?? "")
   const paths = [...new Set([...folders, ...known, current])]

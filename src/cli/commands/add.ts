@@ -141,13 +141,16 @@ export const add = command(
     }
     const isRemote = transport ? transport !== "stdio" : HAS_SCHEME.test(target) || HOST_AND_PORT.test(target)
     const config = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
-    const change = yield* management.add({
-      name,
-      scope,
-      format,
-      config: { ...config, ...(description && { description }) },
-    })
-    const saved = yield* management.get({ name: change.name, file: change.file })
+    const change = yield* management.editing.add(
+      {
+        name,
+        scope,
+        format,
+        config: { ...config, ...(description && { description }) },
+      },
+      "user",
+    )
+    const saved = yield* management.inspection.get({ name: change.name, file: change.file })
     const root = (scope ?? "project") === "project" ? path.resolve(change.file, "../..") : undefined
     const notes =
       "command" in saved.config

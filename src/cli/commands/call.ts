@@ -49,7 +49,7 @@ const argumentsOf = Effect.fnUntraced(function* (
   const [first] = words
   if (first === undefined) return {}
   if (/^[^\s={]+=/.test(first)) {
-    const { tools } = yield* management.tools({ name })
+    const { tools } = yield* management.running.tools({ name })
     return yield* fromPairs(words, tools.find((each) => each.name === tool)?.inputSchema)
   }
   const typed = first === "-" ? yield* readStdin : first
@@ -96,7 +96,7 @@ export const call = command(
   },
   Effect.fnUntraced(function* (input, management) {
     const { name, tool } = input
-    const result = yield* management
+    const result = yield* management.running
       .call({ name, tool, arguments: yield* argumentsOf(management, input) })
       .pipe(withProgress(t(`Calling ${tool}`, `正在调用 ${tool}`)))
     return { json: result, text: resultLines(result), failed: result["isError"] === true }

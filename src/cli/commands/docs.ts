@@ -29,9 +29,13 @@ const add = command(
     },
   },
   Effect.fnUntraced(function* ({ folder, description, ...request }, management) {
-    const root = (request.scope ?? "project") === "project" ? (yield* management.overview({})).root : undefined
+    const root =
+      (request.scope ?? "project") === "project" ? (yield* management.inspection.overview({})).root : undefined
     const docs = yield* storedFolder(folder, root)
-    const change = yield* management.add({ ...request, config: { docs, ...(description && { description }) } })
+    const change = yield* management.editing.add(
+      { ...request, config: { docs, ...(description && { description }) } },
+      "user",
+    )
     return { json: { ...change, docs }, text: addedLines(change, [dim(docs)]) }
   }),
 )

@@ -25,7 +25,7 @@ export const doctor = command(
     input: {},
   },
   Effect.fnUntraced(function* (_, management) {
-    const findings = yield* management.doctor({}).pipe(withProgress(t("Checking", "正在检查")))
+    const findings = yield* management.diagnosis.doctor({}).pipe(withProgress(t("Checking", "正在检查")))
     const errors = findings.filter(({ level }) => level === "error").length
     const warnings = findings.filter(({ level }) => level === "warning").length
     const tally = listed([counted(errors, "error", "错误"), counted(warnings, "warning", "警告")]) + t(".", "。")

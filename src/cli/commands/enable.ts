@@ -14,10 +14,10 @@ const switchTo = (enabled: boolean, help: Omit<Definition<never>, "input">) =>
     Effect.fnUntraced(function* (input, management) {
       const server = yield* serverRef(management, input)
       // A rule is checked against the server's tools, which may not be cached yet.
-      if (input.tool) yield* management.tools(server)
+      if (input.tool) yield* management.running.tools(server)
       const change = yield* input.tool
-        ? management.setToolRule({ ...server, tool: input.tool, rule: "off", on: !enabled })
-        : management.setEnabled({ ...server, enabled })
+        ? management.editing.setToolRule({ ...server, tool: input.tool, rule: "off", on: !enabled }, "user")
+        : management.editing.setEnabled({ ...server, enabled }, "user")
       const subject = input.tool ? t(`${input.tool} of ${change.name}`, `${change.name} 的 ${input.tool}`) : change.name
       const file = shortPath(change.file)
       const message = enabled

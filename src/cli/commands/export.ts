@@ -34,7 +34,7 @@ export const exportServers = command(
     },
   },
   Effect.fnUntraced(function* ({ names, output }, management) {
-    const exported = yield* management.export({ names })
+    const exported = yield* management.transfer.exportServers({ names })
     if (!output) return { json: exported, text: jsonLines(exported) }
     yield* createFile(output, `${JSON.stringify(exported, null, 2)}\n`)
     return { json: { file: path.resolve(output) }, text: [done(t(`Wrote ${output}.`, `已写入 ${output}。`))] }

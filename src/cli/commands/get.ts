@@ -20,7 +20,7 @@ export const get = command(
     input: { name: serverName, ...origin },
   },
   Effect.fnUntraced(function* (input, management) {
-    const server = yield* management.get(yield* serverRef(management, input))
+    const server = yield* management.inspection.get(yield* serverRef(management, input))
     // This output gets pasted into bug reports, so it also hides values that do not look like secrets.
     const config = mapFields(server.config, (text, { kind }) =>
       (kind === "env" || kind === "header") && !hasPlaceholder(text) && !isHarmless(text) ? MASK : text,

@@ -103,9 +103,9 @@ export const importServers = command(
   Effect.fnUntraced(function* ({ from: source, ...request }, management) {
     if (source) {
       const from = source === "-" ? { text: yield* readStdin } : { source }
-      return importReport(yield* management.import({ ...request, from }))
+      return importReport(yield* management.transfer.importServers({ ...request, from }, "user"))
     }
-    if (!request.names) return sourcesReport(yield* management.importSources({}))
+    if (!request.names) return sourcesReport(yield* management.transfer.importSources({}))
     return yield* usageError(
       "Name the source with --from, as in `dsh-mcp import --from cursor`.",
       "请用 --from 指定来源，例如 `dsh-mcp import --from cursor`。",

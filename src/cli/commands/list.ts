@@ -76,7 +76,7 @@ export const list = command(
     input: origin,
   },
   Effect.fnUntraced(function* (wanted, management) {
-    const { servers: all, problems, hostRows, root, profile } = yield* management.overview({})
+    const { servers: all, problems, hostRows, root, profile } = yield* management.inspection.overview({})
     const servers = all.filter(isFrom(wanted))
     const header = t("NAME STATE TOOLS SOURCE TARGET", "名称 状态 工具 来源 目标").split(" ")
     return {

@@ -34,7 +34,7 @@ const finishByPaste = Effect.fnUntraced(function* (
     const redirect = (yield* ask(QUESTION))?.trim()
     if (redirect === undefined) return yield* Effect.never
     if (redirect === "") continue
-    const result = yield* Effect.result(management.finishLogin({ name, redirect }))
+    const result = yield* Effect.result(management.login.finishLogin({ name, redirect }))
     if (result._tag === "Success") return result.success
     if (!process.stdin.isTTY) return yield* result.failure
     yield* tell(errorLines(result.failure))
@@ -61,13 +61,13 @@ export const login = command(
     },
   },
   Effect.fnUntraced(function* ({ name, noBrowser }, management) {
-    const { url } = yield* management.beginLogin({ name })
+    const { url } = yield* management.login.beginLogin({ name })
     if (url) {
       yield* tell([t(`Log in to ${name} at this address:`, `请打开以下地址登录 ${name}：`), "", url, ""])
       // The server chose the address, and the system would open a file or a program as readily as a page.
       if (!noBrowser && /^https?:/i.test(url)) yield* openBrowser(url)
     }
-    const byCallback = management.finishLogin({ name })
+    const byCallback = management.login.finishLogin({ name })
     const takesPaste = url && (noBrowser || process.stdin.isTTY)
     const result = yield* takesPaste ? Effect.raceFirst(byCallback, finishByPaste(management, name)) : byCallback
     return {
@@ -86,7 +86,7 @@ export const logout = command(
     input: { name: serverName },
   },
   Effect.fnUntraced(function* ({ name }, management) {
-    const result = yield* management.logout({ name })
+    const result = yield* management.login.logout({ name })
     const tokens = result.revoked
       ? t("Its tokens are revoked.", "令牌已吊销。")
       : t(

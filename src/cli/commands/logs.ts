@@ -27,7 +27,7 @@ export const logs = command(
     },
   },
   Effect.fnUntraced(function* ({ name, follow, last }, management) {
-    let known = yield* management.logs({ name })
+    let known = yield* management.inspection.logs({ name })
     const shown = last ? known.slice(-last) : known
     if (!follow) {
       if (shown.length === 0 && !wantsJson) yield* tell([t(`${name} has logged nothing.`, `${name} 还没有日志。`)])
@@ -37,7 +37,7 @@ export const logs = command(
       print(wantsJson ? lines.map((line) => JSON.stringify(lineJson(line))) : lines.flatMap(lineText))
     const emitNew = Effect.gen(function* () {
       const seen = new Set(known.map(({ id }) => id))
-      known = yield* management.logs({ name })
+      known = yield* management.inspection.logs({ name })
       yield* emit(known.filter(({ id }) => !seen.has(id)))
     })
     yield* emit(shown)

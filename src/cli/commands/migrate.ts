@@ -48,7 +48,7 @@ export const migrate = command(
   },
   Effect.fnUntraced(function* ({ yes, dryRun }, management) {
     const profile = yield* Profile
-    const plan = yield* management.migrate({ profile, dryRun: true })
+    const plan = yield* management.transfer.migrate({ profile, dryRun: true })
     if (plan.profiles.length === 0) {
       const nothing = t("There is nothing to migrate.", "没有需要迁移的内容。")
       return { json: reportJson({ ...plan, dryRun }), text: [nothing, ...noteLines(plan)] }
@@ -56,7 +56,7 @@ export const migrate = command(
     const preview = sections(...plan.profiles.map(planLines), noteLines(plan))
     if (dryRun) return { json: reportJson(plan), text: preview }
     yield* confirm(preview, t("Migrate?", "开始迁移吗？"), yes)
-    const report = yield* management.migrate({ profile })
+    const report = yield* management.transfer.migrate({ profile })
     const news = report.notes.filter((note) => !plan.notes.some(({ en }) => en === note.en))
     return {
       json: reportJson(report),

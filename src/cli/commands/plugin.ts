@@ -23,7 +23,7 @@ const create = command(
     },
   },
   Effect.fnUntraced(function* (request, management) {
-    const change = yield* management.newPlugin(request)
+    const change = yield* management.editing.newPlugin(request)
     const folder = shortPath(change.file)
     const tools = `\`dsh-mcp tools ${change.name}\``
     return {

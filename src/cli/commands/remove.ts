@@ -34,15 +34,15 @@ export const remove = command(
   },
   Effect.fnUntraced(function* (input, management) {
     const ref = yield* serverRef(management, input)
-    const before = yield* management.overview({})
-    const change = yield* management.remove(ref)
+    const before = yield* management.inspection.overview({})
+    const change = yield* management.editing.remove(ref, "user")
     const { name } = change
-    const { servers } = yield* management.overview({})
+    const { servers } = yield* management.inspection.overview({})
     const others = servers.filter((server) => server.name === name).map(({ file }) => shortPath(file))
     const file = shortPath(change.file)
     const stillUsed = new Set(variablesIn(servers))
     const released = variablesIn(before.servers).filter((variable) => !stillUsed.has(variable))
-    const stored = yield* Effect.orElseSucceed(management.secrets, () => [])
+    const stored = yield* Effect.orElseSucceed(management.secrets.secrets(), () => [])
     const hasLogin = (views: ReadonlyArray<ServerView>): boolean =>
       views.some((view) => view.name === name && view.loggedIn)
     return {

@@ -20,7 +20,7 @@ export const search = command(
     },
   },
   Effect.fnUntraced(function* ({ words, server, limit }, management) {
-    const found = yield* management.search({ query: words.join(" "), server, limit })
+    const found = yield* management.inspection.search({ query: words.join(" "), server, limit })
     const rows = found.tools.map((hit) => [hit.server, bold(hit.tool), firstLine(hit.description)])
     const missed = found.unavailable.map((each) => [each.server, stateOf(each)])
     return {

@@ -27,7 +27,7 @@ const set = command(
       : yield* readStdin
     const value = typed?.trim()
     if (!value) return yield* usageError("No value was given, so nothing was stored.", "没有输入值，未保存。")
-    yield* management.setSecret({ name, value })
+    yield* management.secrets.setSecret({ name, value })
     return {
       json: { name },
       text: [done(t(`Stored ${name}. Use it as \${${name}}.`, `已保存 ${name}，可在配置中写作 \${${name}}。`))],
@@ -39,7 +39,7 @@ const list = command(
   "list",
   { about: t("List the names of the secrets", "列出密钥的名称"), examples: ["secret list"], input: {} },
   Effect.fnUntraced(function* (_, management) {
-    const secrets = yield* management.secrets
+    const secrets = yield* management.secrets.secrets()
     const none = t(
       "The vault has no secrets. Add one with `dsh-mcp secret set`.",
       "还没有密钥。可用 `dsh-mcp secret set` 添加。",
@@ -52,7 +52,7 @@ const remove = command(
   "remove",
   { about: t("Remove a secret", "删除密钥"), examples: ["secret remove GITHUB_TOKEN"], input: { name } },
   ({ name }, management) =>
-    Effect.as(management.removeSecret({ name }), {
+    Effect.as(management.secrets.removeSecret({ name }), {
       json: { name },
       text: [done(t(`Removed ${name}.`, `已删除 ${name}。`))],
     }),

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { describeIncident } from "../../domain/explain.ts"
 import type { ServerView } from "../../domain/overview.ts"
 import { command } from "../define.ts"
 import { errorLines } from "../failure.ts"
@@ -16,7 +17,7 @@ import {
   toolCountOf,
   warning,
 } from "../present.ts"
-import { t } from "../terminal/locale.ts"
+import { locale, t } from "../terminal/locale.ts"
 import { bold, type Lines, sections, table, titled } from "../terminal/text.ts"
 
 function freshness({ live, checkedAt }: ServerView): string {
@@ -41,9 +42,9 @@ export const status = command(
     input: { names: serverNames, ...origin },
   },
   Effect.fnUntraced(function* ({ names, ...wanted }, management) {
-    const { servers: all, problems, hostRows } = yield* management.overview({})
+    const { servers: all, problems, incidents, hostRows } = yield* management.inspection.overview({})
     const servers = names
-      ? yield* Effect.forEach(names, (name) => management.get({ name, scope: wanted.scope }))
+      ? yield* Effect.forEach(names, (name) => management.inspection.get({ name, scope: wanted.scope }))
       : all.filter(isFrom(wanted)).filter(({ shadowedBy }) => !shadowedBy)
     const migratable = hostRows.filter((row) => row.migratable)
     const rows = servers.map((server) => [bold(server.name), stateOf(server), toolCountOf(server), freshness(server)])
@@ -51,6 +52,7 @@ export const status = command(
       json: {
         servers: servers.map(serverJson),
         problems: problems.map(problemJson),
+        incidents: incidents.map((incident) => describeIncident(incident, locale)),
         hostRows: hostRows.map(entryJson),
       },
       text: sections(
@@ -59,6 +61,7 @@ export const status = command(
           : [noServers(all, problems)],
         ...servers.map(cause),
         problemLines(problems),
+        incidents.map((incident) => warning(describeIncident(incident, locale))),
         migratable.map(({ name, file }) =>
           warning(
             t(

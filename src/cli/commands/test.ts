@@ -17,9 +17,9 @@ export const test = command(
     input: { names: serverNames },
   },
   Effect.fnUntraced(function* ({ names }, management) {
-    const results = yield* management.test({ names }).pipe(withProgress(t("Testing", "正在测试")))
+    const results = yield* management.running.test({ names }).pipe(withProgress(t("Testing", "正在测试")))
     // An entry that could not be read has no result, and must not pass for a server that works.
-    const problems = names ? [] : (yield* management.overview({})).problems
+    const problems = names ? [] : (yield* management.inspection.overview({})).problems
     const passed = results.filter(({ ok }) => ok).length
     const total = results.length
     const ok = passed === total && problems.length === 0

@@ -39,7 +39,7 @@ export const tools = command(
     input: { name: serverName, tool: optionalOperand("tool", t("The tool to show in full", "要查看详情的工具")) },
   },
   Effect.fnUntraced(function* ({ name, tool: wanted }, management) {
-    const found = yield* management.tools({ name }).pipe(withProgress(t(`Asking ${name}`, `正在连接 ${name}`)))
+    const found = yield* management.running.tools({ name }).pipe(withProgress(t(`Asking ${name}`, `正在连接 ${name}`)))
     if (wanted) {
       const tool = found.tools.find((each) => each.name === wanted || each.publicName === wanted)
       if (tool) return { json: tool, text: toolLines(tool) }

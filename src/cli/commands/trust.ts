@@ -51,7 +51,7 @@ export const trust = command(
   Effect.fnUntraced(function* ({ dir = ".", only: typed, yes, dryRun }, management) {
     const only = typed.map(validName)
     const cwd = yield* existingFolder(dir)
-    const { root, servers, problems } = yield* management.overview({ cwd })
+    const { root, servers, problems } = yield* management.inspection.overview({ cwd })
     const awaiting = servers.filter(({ approval }) => approval)
     const wanted = only.find((name) => !servers.some((server) => server.name === name))
     if (wanted) return yield* new NotFound({ kind: "server", wanted, suggestions: awaiting.map(({ name }) => name) })
@@ -68,7 +68,7 @@ export const trust = command(
     if (dryRun || pending.length === 0) return { json, text: preview }
 
     yield* confirm(preview, t(`Approve ${amount}?`, `批准这 ${amount}吗？`), yes)
-    const approved = yield* management.approve({ cwd, revisions: pending.map(({ revision }) => revision) })
+    const approved = yield* management.trust.approve({ cwd, revisions: pending.map(({ revision }) => revision) })
     return {
       json: { ...json, approved },
       text: [done(t(`Approved ${listed(approved)}.`, `已批准 ${listed(approved)}。`))],
@@ -86,7 +86,7 @@ export const untrust = command(
   Effect.fnUntraced(function* ({ dir = ".", only }, management) {
     // A project that has been deleted can still lose its approvals.
     const cwd = yield* Effect.orElseSucceed(existingFolder(dir), () => path.resolve(dir))
-    const revoked = yield* management.untrust({ cwd, names: someOrAll(only.map(validName)) })
+    const revoked = yield* management.trust.untrust({ cwd, names: someOrAll(only.map(validName)) })
     const message =
       revoked.length > 0
         ? done(t(`Withdrew the approval of ${listed(revoked)}.`, `已撤销对 ${listed(revoked)} 的批准。`))
@@ -99,7 +99,7 @@ export const trusted = command(
   "trusted",
   { about: t("List the projects that have approvals", "列出已批准的项目"), examples: ["trusted"], input: {} },
   Effect.fnUntraced(function* (_, management) {
-    const projects = yield* management.trusted
+    const projects = yield* management.trust.trusted()
     const rows = projects.map(({ root, servers }) => [root, listed(servers)])
     const none = t("No project has an approval.", "还没有已批准的项目。")
     return {

@@ -2,14 +2,13 @@ import type { Context } from "@deepseek-ai/cordis"
 import type { CredentialRef } from "@deepseek-ai/dsh-credentials"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import { Background } from "../../services/background/background.ts"
+import { Ticker } from "../../services/background/ticker.ts"
 import { HostCredentials } from "../../services/ports/credentials.ts"
 
 const isReference = (name: string): name is CredentialRef => /^[A-Za-z_]\w*$/.test(name)
 
-/** The event that announces a change differs between hosts, so the names in use are asked for again. */
-const ASK_AGAIN_EVERY = "500 millis"
-
-export const layerHostCredentials = (ctx: Context): Layer.Layer<HostCredentials> =>
+export const layerHostCredentials = (ctx: Context): Layer.Layer<HostCredentials, never, Background | Ticker> =>
   Layer.effect(
     HostCredentials,
     Effect.gen(function* () {
@@ -26,11 +25,9 @@ export const layerHostCredentials = (ctx: Context): Layer.Layer<HostCredentials>
         return found?.value
       })
 
-      yield* Effect.suspend(() => Effect.forEach([...known.keys()], resolve)).pipe(
-        Effect.delay(ASK_AGAIN_EVERY),
-        Effect.forever,
-        Effect.forkScoped,
-      )
+      // The event that announces a change differs between hosts, so the names in use are asked for again.
+      const askAgain = Effect.suspend(() => Effect.forEach([...known.keys()], resolve))
+      yield* (yield* Background).fork("host credentials", (yield* Ticker).every(askAgain, 400), { restart: true })
       return HostCredentials.of({ resolve, revision: Effect.sync(() => revision) })
     }),
   )

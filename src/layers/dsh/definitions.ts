@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { isReadOnly, type JsonObject } from "../../domain/catalog.ts"
 import { type ActionError, invalid } from "../../domain/errors.ts"
+import { callReason } from "../../domain/reasons/call.ts"
 import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { HostResult } from "../../services/ports/mount.ts"
 import type { Session } from "../../services/session/session.ts"
@@ -47,12 +48,7 @@ export function definitionOf(
       execute(call, (context) =>
         Predicate.isObject(args)
           ? context.session.call(server, tool.name, args, context)
-          : Effect.fail(
-              invalid(
-                "The arguments are not a JSON object, so the call was not sent.",
-                "参数不是 JSON 对象，调用未发出。",
-              ),
-            ),
+          : Effect.fail(invalid(callReason("notAnObject"))),
       ),
   }
 }

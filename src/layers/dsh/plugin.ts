@@ -6,6 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
+import { Background } from "../../services/background/background.ts"
 import { ConnectionStore } from "../../services/connections/connection-store.ts"
 import { Management } from "../../services/management/management.ts"
 import { Projects } from "../../services/projects/projects.ts"
@@ -15,7 +16,6 @@ import { layerStages, layerStores } from "../core.ts"
 import { layerConnector } from "../mcp/connector.ts"
 import { layerEnvironment } from "../node/environment.ts"
 import { layerFiles } from "../node/files.ts"
-import { layerNotifier } from "../node/notifier.ts"
 import { bindAgents } from "./agents.ts"
 import { offerCommand } from "./command.ts"
 import { layerHostCredentials } from "./credentials.ts"
@@ -46,7 +46,7 @@ const joinHost = Effect.fnUntraced(function* (ctx: Cordis) {
   if (!Reflect.has(globalThis, STARTED)) yield* Effect.ignore((yield* ConnectionStore).takeDefaults)
   Reflect.set(globalThis, STARTED, true)
   // New and eager servers start while the host goes on booting.
-  yield* Effect.forkScoped((yield* Projects).open(undefined))
+  yield* (yield* Background).fork("first project", (yield* Projects).open(undefined))
   const management = yield* lazyManagement
   yield* bindAgents(ctx, management)
   yield* serveApi(ctx, management)
@@ -57,7 +57,7 @@ export const layerPlugin = (ctx: Cordis, settings: PluginSettings): Layer.Layer<
   Layer.effectDiscard(joinHost(ctx)).pipe(
     Layer.provide([layerMonitor, layerMcpMount(ctx), Refresher.layer]),
     Layer.provide(layerStages),
-    Layer.provide([layerConnector, layerHostCredentials(ctx), layerNotifier]),
+    Layer.provide([layerConnector, layerHostCredentials(ctx)]),
     Layer.provide(layerStores),
     Layer.provide(layerFiles),
     Layer.provide([

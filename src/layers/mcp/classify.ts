@@ -1,7 +1,14 @@
 import { ProtocolError, SdkHttpError, SseError } from "@modelcontextprotocol/client"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { ConnectionLost, ProtocolFault, Rejected, type ServerError, WrongTransport } from "../../domain/errors.ts"
+import {
+  ConnectionLost,
+  ProtocolFault,
+  RateLimited,
+  Rejected,
+  type ServerError,
+  WrongTransport,
+} from "../../domain/errors.ts"
 import { messageOf } from "../../domain/message.ts"
 import { excerpt, isServerError, type Redact } from "./failures.ts"
 
@@ -15,9 +22,8 @@ const rejected = ({ code, message }: { code: number; message: string }, redact: 
 function statusFailure(status: number, text: string, redact: Redact): ServerError {
   const detail = `HTTP ${status} ${excerpt(text.slice(0, 16_384).replace(/<[^<>]*>/g, " "), redact)}`.trim()
   if (status >= 502 && status <= 504) return new ConnectionLost({ detail })
-  return status >= 500 || status === 413 || status === 429
-    ? new ProtocolFault({ detail })
-    : new WrongTransport({ detail })
+  if (status === 429) return new RateLimited({ detail })
+  return status >= 500 || status === 413 ? new ProtocolFault({ detail }) : new WrongTransport({ detail })
 }
 
 /** What an error of the SDK means in our terms. */

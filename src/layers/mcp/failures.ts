@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
 import { LimitExceeded, ProtocolFault, type Rejected, ServerError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { say } from "../../domain/localized.ts"
+import { serverReason } from "../../domain/reasons/server.ts"
 
 export type Redact = (text: string) => string
 
@@ -18,7 +18,7 @@ export const excerpt = (text: string, redact: Redact, length: number = 300): str
 
 export function messageTooLarge(): LimitExceeded {
   const size = `${LIMITS.messageBytes / 2 ** 20} MiB`
-  return new LimitExceeded({ limit: say(`a message is larger than ${size}.`, `单条消息超过 ${size}。`) })
+  return new LimitExceeded({ limit: serverReason("messageTooLarge", size) })
 }
 
 /** For a request whose refusal leaves the whole server unusable. */

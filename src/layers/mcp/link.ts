@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema"
 import { type Handshake, type JsonObject, Prompt, Resource, ResourceContent } from "../../domain/catalog.ts"
 import { LimitExceeded, ProtocolFault, type ServerError } from "../../domain/errors.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
-import { say } from "../../domain/localized.ts"
+import { serverReason } from "../../domain/reasons/server.ts"
 import type { CallRequest, ConnectRequest, Link, RequestError } from "../../services/ports/connector.ts"
 import { classifyInService } from "./classify.ts"
 import { asServerError } from "./failures.ts"
@@ -56,10 +56,7 @@ function tooLong(method: string): LimitExceeded {
   const { pagesPerListing: pages, toolsPerServer: items, messageBytes } = LIMITS
   const size = `${messageBytes / 2 ** 20} MiB`
   return new LimitExceeded({
-    limit: say(
-      `${method} has more than ${pages} pages, ${items} entries or ${size}.`,
-      `${method} 超过了 ${pages} 页、${items} 项或 ${size}。`,
-    ),
+    limit: serverReason("listingTooLong", method, pages, items, size),
   })
 }
 

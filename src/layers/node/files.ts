@@ -4,9 +4,10 @@ import path from "node:path"
 import { Readable } from "node:stream"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { FileError } from "../../domain/errors.ts"
+import { causedBy, FileError } from "../../domain/errors.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { messageOf } from "../../domain/message.ts"
+import { fileReason } from "../../domain/reasons/file.ts"
 import { digest } from "../../services/digest.ts"
 import { Environment } from "../../services/ports/environment.ts"
 import { type FileInfo, Files, type WriteOptions } from "../../services/ports/files.ts"
@@ -22,13 +23,13 @@ const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
 function reasonOf(error: unknown): Localized {
   switch (codeOf(error)) {
     case "ERR_ENCODING_INVALID_ENCODED_DATA":
-      return say("it is not UTF-8 text; save it as UTF-8", "不是 UTF-8 文本，请另存为 UTF-8 编码")
+      return fileReason("notUtf8")
     case "ENOSPC":
-      return say("the disk is full", "磁盘已满")
+      return fileReason("diskFull")
     case "EISDIR":
-      return say("it is a folder", "这是一个文件夹")
+      return fileReason("isFolder")
     case "ELOCKED":
-      return say("another program holds its lock", "另一个程序正持有它的锁")
+      return fileReason("locked")
     default: {
       const detail = messageOf(error)
       return say(detail, detail)
@@ -36,7 +37,7 @@ function reasonOf(error: unknown): Localized {
   }
 }
 
-const failing = (file: string) => (error: unknown) => new FileError({ file, reason: reasonOf(error) })
+const failing = (file: string) => (error: unknown) => causedBy(error, new FileError({ file, reason: reasonOf(error) }))
 
 function stat(file: string): FileInfo | undefined {
   try {
@@ -70,10 +71,10 @@ const read = Effect.fnUntraced(function* (file: string, maxBytes: number = Infin
   if (!info) return undefined
   if (info.size > maxBytes) {
     const limit = `${maxBytes / 2 ** 20} MiB`
-    return yield* new FileError({ file, reason: say(`it is larger than ${limit}`, `文件超过 ${limit}`) })
+    return yield* new FileError({ file, reason: fileReason("tooLarge", limit) })
   }
   // A project can link its config to a device or a pipe, which never ends.
-  if (!info.isFile()) return yield* new FileError({ file, reason: say("it is not a regular file", "不是普通文件") })
+  if (!info.isFile()) return yield* new FileError({ file, reason: fileReason("notRegular") })
   return yield* Effect.try({ try: () => utf8.decode(fs.readFileSync(file)), catch: failing(file) })
 })
 
@@ -126,13 +127,14 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
       list: (folder) => Effect.try(() => fs.readdirSync(folder).sort()).pipe(Effect.orElseSucceed(() => [])),
       remove: (file) => Effect.ignore(Effect.try(() => fs.rmSync(file, { force: true }))),
       which,
-      update: (file, change, options) =>
+      modify: (file, change, options) =>
         withLock(
           file,
           Effect.gen(function* () {
             const before = yield* read(file)
-            const after = yield* change(before)
+            const [outcome, after] = yield* change(before)
             if (after !== undefined && after !== before) yield* write(file, after, options)
+            return outcome
           }),
         ),
     })

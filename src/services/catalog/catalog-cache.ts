@@ -5,10 +5,10 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { Catalog } from "../../domain/catalog.ts"
 import type { ProcessLaunch } from "../../domain/launch.ts"
+import { cacheFolder } from "../cache/cache-folder.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import { Files } from "../ports/files.ts"
-import { cacheFolder } from "../storage/state-file.ts"
 
 /** A record with no catalog says that a first request has waited for this server in vain. */
 const Cached = Schema.Struct({ at: Schema.Finite, catalog: Schema.optional(Catalog) })

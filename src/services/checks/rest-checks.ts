@@ -5,16 +5,20 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
+import * as SubscriptionRef from "effect/SubscriptionRef"
 import { activeEndpoint, type Connection, type Endpoint, joinUrl } from "../../domain/connection.ts"
 import { TimedOut } from "../../domain/errors.ts"
 import { explain } from "../../domain/explain.ts"
-import { say } from "../../domain/localized.ts"
+import { Role } from "../../domain/settings.ts"
 import { type CheckResult, isoTime } from "../../domain/status.ts"
+import { connectionReason } from "../../domain/reasons/connection.ts"
+import { Background } from "../background/background.ts"
+import { Ticker } from "../background/ticker.ts"
 import { Resolver } from "../desired/resolver.ts"
+import { declareConnection } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import { Environment } from "../ports/environment.ts"
 import { Rest, type RestAnswer } from "../ports/rest.ts"
-import { StatusCache } from "../status/status-cache.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
 
 export type CheckResults = Readonly<Record<string, CheckResult>>
@@ -30,25 +34,25 @@ const saysOffline = Schema.decodeUnknownOption(
 /** Nothing of the body is kept: it may hold positions. */
 function verdictOf({ status, body }: RestAnswer): CheckResult {
   if (status === 404) return { state: "unconfigured" }
-  if (status < 200 || status > 299)
-    return { state: "disconnected", error: say(`It answered HTTP ${status}.`, `返回 HTTP ${status}。`) }
+  if (status < 200 || status > 299) return { state: "disconnected", error: connectionReason("checkStatus", status) }
   if (Option.isNone(saysOffline(body))) return { state: "connected" }
-  return { state: "disconnected", error: say("It answered connected: false.", "返回 connected: false，终端未连接。") }
+  return { state: "disconnected", error: connectionReason("checkOffline") }
 }
 
 const make = Effect.gen(function* () {
   const rest = yield* Rest
   const resolver = yield* Resolver
   const store = yield* ConnectionStore
-  const statusCache = yield* StatusCache
+  const { fork } = yield* Background
   const { cwd } = yield* Environment
   /** By what was checked, so that a late result of an old endpoint is never shown for the new one. */
-  const latest = new Map<string, { at: number; results: CheckResults }>()
+  const latest = yield* SubscriptionRef.make<Readonly<Record<string, CheckResults>>>({})
+  const begunAt = new Map<string, number>()
   const keyOf = ({ name, switchId, checks }: Connection): string => digest([name, switchId, checks])
 
   const checkOne = Effect.fnUntraced(function* (connection: Connection, endpoint: Endpoint, path: string) {
     if (path.trim() === "") return { state: "unconfigured" } satisfies CheckResult
-    const declared = store.declare({ ...connection, active: endpoint.label })
+    const declared = declareConnection(store.file, { ...connection, active: endpoint.label })
     const config = { url: joinUrl(endpoint.baseUrl, path), headers: endpoint.headers }
     const began = yield* Clock.currentTimeMillis
     const verdict = yield* resolver.resolve({ ...declared, config }, cwd).pipe(
@@ -74,34 +78,43 @@ const make = Effect.gen(function* () {
   const inUse = (connection: Connection): Endpoint | undefined =>
     connection.options.disabled || connection.options.enabled === false ? undefined : activeEndpoint(connection)
 
-  const refreshOne = Effect.fnUntraced(function* (connection: Connection, maxAgeMs: number) {
+  const refresh = Effect.fnUntraced(function* (connection: Connection) {
     const [key, endpoint, at] = [keyOf(connection), inUse(connection), yield* Clock.currentTimeMillis]
-    if (!endpoint || at - (latest.get(key)?.at ?? -Infinity) < maxAgeMs) return
-    latest.set(key, { at, results: latest.get(key)?.results ?? {} })
-    latest.set(key, { at, results: yield* check(connection, endpoint) })
-    yield* statusCache.announce
+    if (!endpoint) return
+    begunAt.set(key, at)
+    const results = yield* check(connection, endpoint)
+    yield* SubscriptionRef.update(latest, (all) => ({
+      ...Record.filter(all, (_, other) => begunAt.has(other)),
+      [key]: results,
+    }))
   })
 
-  const connections = Effect.orElseSucceed(store.current, () => [])
   const round = Effect.gen(function* () {
-    const current = yield* connections
-    const keys = new Set(current.filter(inUse).map(keyOf))
-    for (const key of latest.keys()) if (!keys.has(key)) latest.delete(key)
-    for (const connection of current) yield* Effect.forkChild(refreshOne(connection, EVERY_MS))
+    // A store that cannot be read is reported with the project's problems.
+    const current = (yield* Effect.orElseSucceed(store.current, () => [])).filter(inUse)
+    const now = yield* Clock.currentTimeMillis
+    const keys = new Set(current.map(keyOf))
+    for (const key of begunAt.keys()) if (!keys.has(key)) begunAt.delete(key)
+    const due = current.filter((connection) => now - (begunAt.get(keyOf(connection)) ?? -Infinity) >= EVERY_MS)
+    for (const connection of due) yield* fork(connection.name, refresh(connection))
   })
+
+  // A round is due every 5 s, and at once after a switch.
+  if ((yield* Role) === "host") yield* fork("connection checks", (yield* Ticker).every(round), { restart: true })
 
   return {
     check,
     resultsOf: (connection: Connection): CheckResults => {
-      const known = latest.get(keyOf(connection))?.results
+      const known = SubscriptionRef.getUnsafe(latest)[keyOf(connection)]
       return Record.map(connection.checks, (_path, name) =>
         inUse(connection) ? (known?.[name] ?? { state: "connecting" }) : { state: "disabled" },
       )
     },
     /** Checks the active endpoint now. */
-    refresh: (connection: Connection): Effect.Effect<void> => refreshOne(connection, 0),
-    /** Checks every 5 s, and soon after a switch, until it is interrupted. */
-    keepChecking: Effect.forever(Effect.andThen(round, Effect.sleep("200 millis"))),
+    refresh,
+    /** Another object whenever a result differs. */
+    current: SubscriptionRef.get(latest),
+    changes: SubscriptionRef.changes(latest),
   }
 })
 

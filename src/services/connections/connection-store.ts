@@ -5,24 +5,19 @@ import * as Equal from "effect/Equal"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import {
-  activeEndpoint,
-  baseUrlOf,
-  Connection,
-  endpointConfig,
-  newConnection,
-  QMT,
-  startingEndpoint,
-} from "../../domain/connection.ts"
+import { activeEndpoint, baseUrlOf, Connection, newConnection, startingEndpoint } from "../../domain/connection.ts"
 import type { FileError } from "../../domain/errors.ts"
+import { QMT } from "../../domain/qmt.ts"
 import { Role, Settings } from "../../domain/settings.ts"
-import type { ConfigLayer } from "../desired/layers.ts"
-import { declare, type Declared } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
-import { stateFile } from "../storage/state-file.ts"
+import { format, stateFile } from "../storage/state-file.ts"
 import { StatusFiles } from "../status/status-files.ts"
 
 type Connections = ReadonlyArray<Connection>
+
+export interface Edited {
+  readonly connection: Connection | undefined
+}
 
 /** Pins the endpoint in use, and marks a switch if calls now go elsewhere. */
 function settled(before: Connection | undefined, after: Connection): Connection {
@@ -46,8 +41,7 @@ const make = Effect.gen(function* () {
   const { qmtBaseUrl } = yield* Settings
   const role = yield* Role
   const { anotherHostRuns } = yield* StatusFiles
-  const state = yield* stateFile("connections.json", Schema.Array(Connection), [])
-  const layer: ConfigLayer = { source: "connection", scope: "user", kind: "connections", file: state.file }
+  const state = yield* stateFile("connections.json", format(Schema.Array(Connection)), [])
   const hostRuns = role === "host" ? Effect.succeed(true) : anotherHostRuns
 
   const withFallback = memoize((connections: Connections): Connections => {
@@ -70,27 +64,20 @@ const make = Effect.gen(function* () {
     /** Read from disk on every use, so a switch holds from the moment it is saved. */
     current: state.read.pipe(Effect.flatMap(inUse), Effect.map(withFallback)),
 
-    declare(this: void, connection: Connection): Declared {
-      const { name, switchId } = connection
-      const endpoint = activeEndpoint(connection)
-      if (!endpoint) return declare(layer, { name, declaredName: name, config: { disabled: true } })
-      const entry = { name, declaredName: name, config: endpointConfig(connection, endpoint) }
-      return declare(layer, entry, { label: endpoint.label, confirm: endpoint.confirm, switchId })
-    },
-
-    /** Makes, changes or (given `undefined`) removes one connection. */
-    change: <E, R>(
+    /** Makes, changes or removes one connection: whatever `edit` gives as `connection` takes its place. */
+    change: <A extends Edited, E, R>(
       name: string,
-      edit: (connection: Connection | undefined, all: Connections) => Effect.Effect<Connection | undefined, E, R>,
-    ): Effect.Effect<void, E | FileError, R> =>
-      state.update(
+      edit: (connection: Connection | undefined, all: Connections) => Effect.Effect<A, E, R>,
+    ): Effect.Effect<A, E | FileError, R> =>
+      state.modify(
         Effect.fnUntraced(function* (connections) {
           const before = connections.find((connection) => connection.name === name)
           const edited = yield* edit(before, connections)
-          const after = edited ? [settled(before, edited)] : []
-          return before
+          const after = edited.connection ? [settled(before, edited.connection)] : []
+          const all = before
             ? connections.flatMap((other) => (other === before ? after : [other]))
             : [...connections, ...after]
+          return [edited, all] as const
         }),
       ),
 

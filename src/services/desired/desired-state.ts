@@ -8,7 +8,7 @@ import type { Connection } from "../../domain/connection.ts"
 import { type Declarations, isEnabled, type Problem } from "../../domain/entry.ts"
 import { Disabled, FileError, Untrusted } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { say } from "../../domain/localized.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
 import { HostCredentials } from "../ports/credentials.ts"
 import { Environment } from "../ports/environment.ts"
@@ -16,7 +16,7 @@ import { Files } from "../ports/files.ts"
 import { Vault } from "../secrets/vault.ts"
 import { type ConfigLayer, layersOf } from "./layers.ts"
 import { Resolver } from "./resolver.ts"
-import { declare, type Declared, type Server } from "./server.ts"
+import { declare, declareConnection, type Declared, type Server } from "./server.ts"
 import { findShadows } from "./shadowing.ts"
 import { problemOf, trackLayer } from "./sources.ts"
 import { isApproved, pendingApproval, TrustStore } from "./trust-store.ts"
@@ -44,7 +44,7 @@ const isUnchanged = Effect.fnUntraced(function* (inputs: ReadonlyArray<Input>) {
 const pastTheLimit = ({ layer, name }: Declared): Problem => ({
   file: layer.file,
   server: name,
-  message: say(`It is past the limit of ${LIMITS.servers} servers.`, `已超出 ${LIMITS.servers} 个服务的上限。`),
+  message: entryReason("pastTheLimit"),
 })
 
 const make = Effect.gen(function* () {
@@ -81,7 +81,7 @@ const make = Effect.gen(function* () {
     yield* input(credentials.revision)
     const approvals = yield* stored(trust.read, {})
     const connections = yield* stored(connectionStore.current, [])
-    const declared = connections.map(connectionStore.declare)
+    const declared = connections.map((connection) => declareConnection(connectionStore.file, connection))
     for (const { layer, source } of sources) {
       const { entries, problems: found } = yield* input(source)
       declared.push(...entries.map((entry) => declare(layer, entry)))

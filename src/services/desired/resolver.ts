@@ -12,6 +12,7 @@ import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
 import { Role } from "../../domain/settings.ts"
 import { expand, expandUrl, headerParts, mapFields, variablesOf } from "../../domain/variables.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { digest } from "../digest.ts"
 import { HostCredentials } from "../ports/credentials.ts"
 import { Environment } from "../ports/environment.ts"
@@ -34,18 +35,12 @@ const remoteLaunch = Effect.fnUntraced(function* (typed: RemoteConfig, expandTex
   const config = mapFields(typed, expandText)
   const url = URL.parse(expandUrl(typed.url, expandText))
   if (!url || !/^https?:$/.test(url.protocol)) {
-    return yield* invalid(
-      "Its url is not an HTTP address once variables are expanded.",
-      "展开变量后，url 不是 HTTP 地址。",
-    )
+    return yield* invalid(entryReason("notHttp"))
   }
   const headers = Record.map(typed.headers ?? {}, (value) => headerParts(value, (part) => expandText(part)))
   for (const [name, parts] of Object.entries(headers)) {
     if (HEADER_NAME.test(name) && parts.filter(Predicate.isString).every((part) => HEADER_TEXT.test(part))) continue
-    return yield* invalid(
-      `The header ${JSON.stringify(name)} has a line break or another character that HTTP does not allow.`,
-      `请求头 ${JSON.stringify(name)} 含有换行或其他 HTTP 不允许的字符。`,
-    )
+    return yield* invalid(entryReason("badHeader", name))
   }
   // fetch refuses credentials in a URL, so they travel as the header that they stand for.
   const user = url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined
@@ -86,9 +81,9 @@ const make = Effect.gen(function* () {
   const readEnvFile = Effect.fnUntraced(function* (file: string, dependOn: DependOn) {
     yield* dependOn(file)
     const text = yield* Effect.mapError(files.read(file, LIMITS.configBytes), ({ reason }) =>
-      invalid(`Its envFile ${file} cannot be read: ${reason.en}.`, `无法读取 envFile ${file}：${reason.zh}。`),
+      invalid(entryReason("envFileUnreadable", file, reason)),
     )
-    if (text === undefined) return yield* invalid(`Its envFile ${file} does not exist.`, `envFile ${file} 不存在。`)
+    if (text === undefined) return yield* invalid(entryReason("envFileMissing", file))
     return Record.filter({ ...parseEnv(text.trimStart()) }, Predicate.isString)
   })
 

@@ -1,4 +1,5 @@
 import type * as Result from "effect/Result"
+import { activeEndpoint, type Connection, endpointConfig } from "../../domain/connection.ts"
 import type { Entry, Reconnect } from "../../domain/entry.ts"
 import type { ServerError } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
@@ -23,6 +24,16 @@ export interface Declared extends Entry {
 export function declare(layer: ConfigLayer, entry: Entry, endpoint?: ActiveEndpoint): Declared {
   const id = digest([layer.file, entry.name])
   return { ...entry, layer, id, revision: digest([id, entry.config, endpoint]), endpoint }
+}
+
+/** A connection as a server that points at its active endpoint. `file` is where connections are stored. */
+export function declareConnection(file: string, connection: Connection): Declared {
+  const layer: ConfigLayer = { source: "connection", scope: "user", kind: "connections", file }
+  const { name, switchId } = connection
+  const endpoint = activeEndpoint(connection)
+  if (!endpoint) return declare(layer, { name, declaredName: name, config: { disabled: true } })
+  const entry = { name, declaredName: name, config: endpointConfig(connection, endpoint) }
+  return declare(layer, entry, { label: endpoint.label, confirm: endpoint.confirm, switchId })
 }
 
 /** All that a supervised connection is made from. */

@@ -26,7 +26,9 @@ export function findShadows(
   const shadows = new Map<Declared, Declared>()
   for (const entry of entries) {
     const keys = keysOf(entry)
-    const winner = keys.map((key) => holders.get(key)).find((holder) => holder && holder.layer !== entry.layer)
+    const winner = keys
+      .map((key) => holders.get(key))
+      .find((holder) => holder && holder.layer.file !== entry.layer.file)
     if (winner) shadows.set(entry, winner)
     else if (mayShadow(entry)) for (const key of keys) holders.set(key, holders.get(key) ?? entry)
   }

@@ -10,7 +10,7 @@ import type { PendingApproval } from "../../domain/overview.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
-import { stateFile } from "../storage/state-file.ts"
+import { format, stateFile } from "../storage/state-file.ts"
 import type { Declared } from "./server.ts"
 
 const Approval = Schema.Struct({
@@ -57,7 +57,7 @@ export function pendingApproval(approvals: Approvals, root: string, entry: Subje
 }
 
 const make = Effect.gen(function* () {
-  const state = yield* stateFile("trust.json", Approvals, {})
+  const state = yield* stateFile("trust.json", format(Approvals), {})
   return {
     read: state.read,
 
@@ -71,16 +71,12 @@ const make = Effect.gen(function* () {
       }),
 
     /** All of the project's approvals, unless some are named. Gives the names that lost theirs. */
-    revoke: Effect.fnUntraced(function* (root: string, names: ReadonlyArray<string> | undefined) {
-      let revoked: ReadonlyArray<string> = []
-      yield* state.update((approvals) => {
-        const { [root]: held = {}, ...others } = approvals
-        revoked = Object.values(held).flatMap(({ name }) => (!names || names.includes(name) ? [name] : []))
+    revoke: (root: string, names: ReadonlyArray<string> | undefined) =>
+      state.modify(({ [root]: held = {}, ...others }) => {
+        const revoked = Object.values(held).flatMap(({ name }) => (!names || names.includes(name) ? [name] : []))
         const kept = Record.filter(held, ({ name }) => !revoked.includes(name))
-        return Effect.succeed(Record.isEmptyRecord(kept) ? others : { ...others, [root]: kept })
-      })
-      return revoked
-    }),
+        return Effect.succeed([revoked, Record.isEmptyRecord(kept) ? others : { ...others, [root]: kept }])
+      }),
   }
 })
 

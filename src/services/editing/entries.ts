@@ -7,6 +7,7 @@ import { LIMITS } from "../../domain/limits.ts"
 import { keepingName, validName } from "../../domain/names.ts"
 import type { Change } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import type { Edit } from "../config/edit.ts"
 import { readEntry } from "../config/read.ts"
 import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
@@ -15,10 +16,10 @@ import { TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import type { Snapshot } from "../projects/snapshot.ts"
 import { stash, unmask } from "../secrets/stash.ts"
-import { declares, destinationOf, writeConfig } from "./config-writer.ts"
-import { changeOptions } from "./connections.ts"
+import { declares, destinationOf, type EditPlan, writeConfig } from "./config-writer.ts"
+import { changeOptions } from "../endpoints/changes.ts"
 import { pick, snapshotOf } from "../projects/lookup.ts"
-import { testDeclared } from "../running/actions.ts"
+import { testDeclared } from "../running/testing.ts"
 
 const parse = (name: string, config: JsonObject) =>
   Effect.mapError(Effect.fromResult(readEntry(name, config)), (reason) => new InvalidInput({ reason }))
@@ -49,48 +50,46 @@ export function stillDeclared(
   return isSame ? Effect.succeed(entry) : Effect.fail(new ChangedMeanwhile({ server: name, file: layer.file }))
 }
 
-export const add = Effect.fnUntraced(function* (request: Request.AddServer) {
+export const add = Effect.fnUntraced(function* (request: Request.AddServer, author: Request.Author) {
   const { root, servers } = yield* snapshotOf(request)
   const layer = yield* destinationOf(root, request)
   const name = validName(request.name)
   const config = yield* Effect.flatMap(parse(name, request.config), (read) => unmask(read, undefined))
   if (servers.length >= LIMITS.servers) {
-    return yield* invalid(
-      `There are ${LIMITS.servers} servers already, which is the limit. Remove one first.`,
-      `服务数已达到 ${LIMITS.servers} 个的上限，请先删除一个。`,
-    )
+    return yield* invalid(entryReason("tooManyServers"))
   }
-  let vaulted: ReadonlyArray<string> = []
-  yield* writeConfig(
+  const { vaulted } = yield* writeConfig(
     root,
     layer,
+    author,
     "seen",
     Effect.fnUntraced(function* (declared) {
       if (declares(declared, name)) return yield* new AlreadyExists({ taken: name, where: layer.file })
       const stashed = yield* stash([{ name, place: layer.file, config: keepingName(request.name, config) }])
-      vaulted = stashed.vaulted
-      return stashed.entries.map((entry): Edit => ({ op: "add", name: request.name, config: entry.config }))
+      return {
+        ...stashed,
+        edits: stashed.entries.map((entry): Edit => ({ op: "add", name: request.name, config: entry.config })),
+      }
     }),
   )
   return yield* changeOf(root, name, layer.file, vaulted)
 })
 
-export const update = Effect.fnUntraced(function* (request: Request.UpdateServer) {
+export const update = Effect.fnUntraced(function* (request: Request.UpdateServer, author: Request.Author) {
   const snapshot = yield* snapshotOf(request)
   const { server } = yield* pick(snapshot, request)
   const { name, layer } = server
   if (!isWritable(layer)) return yield* readOnly(server)
   const edited = yield* parse(name, request.config)
-  let vaulted: ReadonlyArray<string> = []
-  yield* writeConfig(
+  const { vaulted } = yield* writeConfig(
     snapshot.root,
     layer,
+    author,
     "seen",
     Effect.fnUntraced(function* (declared) {
       const entry = yield* stillDeclared(declared, server, request.revision)
       const stashed = yield* stash([{ name, place: layer.file, config: yield* unmask(edited, entry.config) }])
-      vaulted = stashed.vaulted
-      return stashed.entries.map(({ config }): Edit => ({ op: "replace", name, config }))
+      return { ...stashed, edits: stashed.entries.map(({ config }): Edit => ({ op: "replace", name, config })) }
     }),
   )
   return yield* changeOf(snapshot.root, name, layer.file, vaulted)
@@ -116,7 +115,7 @@ const malformed = Effect.fnUntraced(function* ({ root, problems }: Snapshot, { n
   return layer && { name, layer }
 })
 
-export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef) {
+export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef, author: Request.Author) {
   const snapshot = yield* snapshotOf(ref)
   const { name, layer } = yield* pick(snapshot, ref).pipe(
     Effect.map(({ server }) => server),
@@ -124,16 +123,10 @@ export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef) {
       Effect.flatMap(malformed(snapshot, ref), (found) => (found ? Effect.succeed(found) : Effect.fail(error))),
     ),
   )
-  if (layer.kind === "connections") {
-    const command = `\`dsh-mcp connection remove ${name}\``
-    return yield* invalid(
-      `${name} is a connection. Remove it with ${command}.`,
-      `${name} 是连接，请用 ${command} 删除。`,
-    )
-  }
+  if (layer.kind === "connections") return yield* invalid(entryReason("isConnection", name))
   if (!isWritable(layer)) return yield* readOnly({ name, layer })
-  yield* writeConfig(snapshot.root, layer, "kept", (declared) =>
-    Effect.succeed(declares(declared, name) ? [{ op: "remove", name }] : []),
+  yield* writeConfig(snapshot.root, layer, author, "kept", (declared) =>
+    Effect.succeed<EditPlan>({ edits: declares(declared, name) ? [{ op: "remove", name }] : [] }),
   )
   // If it comes back with a pull, it needs approval again. A namesake in another of the project's files keeps its own.
   const namesakes = snapshot.servers.filter(({ server }) => server.name === name && server.layer.scope === "project")
@@ -142,19 +135,29 @@ export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef) {
   return yield* changeOf(snapshot.root, name, layer.file)
 })
 
-const mask = Effect.fnUntraced(function* (root: string, name: string, destination: Request.Destination) {
+const mask = Effect.fnUntraced(function* (
+  root: string,
+  name: string,
+  destination: Request.Destination,
+  author: Request.Author,
+) {
   const layer = yield* destinationOf(root, destination)
-  yield* writeConfig(root, layer, "kept", (declared) =>
-    Effect.succeed([
-      declares(declared, name)
-        ? { op: "switch", name, enabled: false }
-        : { op: "add", name, config: { disabled: true } },
-    ]),
+  yield* writeConfig(root, layer, author, "kept", (declared) =>
+    Effect.succeed<EditPlan>({
+      edits: [
+        declares(declared, name)
+          ? { op: "switch", name, enabled: false }
+          : { op: "add", name, config: { disabled: true } },
+      ],
+    }),
   )
   return yield* changeOf(root, name, layer.file)
 })
 
-export const setEnabled = Effect.fnUntraced(function* ({ enabled, ...ref }: Request.SetEnabled) {
+export const setEnabled = Effect.fnUntraced(function* (
+  { enabled, ...ref }: Request.SetEnabled,
+  author: Request.Author,
+) {
   const snapshot = yield* snapshotOf(ref)
   const { root } = snapshot
   // Switching off in a scope that does not declare the server masks it there.
@@ -163,7 +166,9 @@ export const setEnabled = Effect.fnUntraced(function* ({ enabled, ...ref }: Requ
   )
   const { name, layer, shadowedBy } = server
   const turn = (entry: Declared) =>
-    writeConfig(root, entry.layer, "kept", () => Effect.succeed([{ op: "switch", name: entry.name, enabled }]))
+    writeConfig(root, entry.layer, author, "kept", () =>
+      Effect.succeed<EditPlan>({ edits: [{ op: "switch", name: entry.name, enabled }] }),
+    )
 
   if (layer.kind === "connections") {
     yield* changeOptions(name, ({ enabled: _enabled, disabled: _disabled, ...options }) =>
@@ -171,7 +176,7 @@ export const setEnabled = Effect.fnUntraced(function* ({ enabled, ...ref }: Requ
     )
   } else if (!enabled) {
     const scope = ref.scope ?? layer.scope
-    if (!isWritable(layer) || scope !== layer.scope) return yield* mask(root, name, { scope })
+    if (!isWritable(layer) || scope !== layer.scope) return yield* mask(root, name, { scope }, author)
     yield* turn(server)
   } else {
     if (shadowedBy && transportOf(shadowedBy.config) === "none" && isWritable(shadowedBy.layer)) yield* turn(shadowedBy)

@@ -39,10 +39,9 @@ export const setPluginRules = Effect.fnUntraced(function* (
 ) {
   const { applyEdits, modify } = yield* Effect.promise(() => import("jsonc-parser"))
   const value = Object.keys(rules).length > 0 ? rules : undefined
-  const change = (text = "{}"): Effect.Effect<string> =>
-    Effect.succeed(
-      applyEdits(text, modify(text, ["tools"], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
-    )
-  yield* (yield* Files).update(path.join(folder, MANIFEST), change, { shared: true })
+  const formattingOptions = { insertSpaces: true, tabSize: 2 }
+  const change = (text = "{}") =>
+    Effect.succeed([undefined, applyEdits(text, modify(text, ["tools"], value, { formattingOptions }))] as const)
+  yield* (yield* Files).modify(path.join(folder, MANIFEST), change, { shared: true })
   if (layer.scope === "project") yield* approveFolder(root, folder)
 })

@@ -1,13 +1,14 @@
 import * as Effect from "effect/Effect"
 import type { Options, ToolRules } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
-import type { SetToolRule } from "../../domain/requests.ts"
+import type { Author, SetToolRule } from "../../domain/requests.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { matcherOf, type ServerTool } from "../catalog/server-tools.ts"
 import { isWritable } from "../desired/layers.ts"
 import { toolsOf } from "../projects/snapshot.ts"
 import { suggest } from "../search/suggest.ts"
 import { writeConfig } from "./config-writer.ts"
-import { changeOptions } from "./connections.ts"
+import { changeOptions } from "../endpoints/changes.ts"
 import { changeOf, readOnly, stillDeclared } from "./entries.ts"
 import { pick, snapshotOf } from "../projects/lookup.ts"
 import { setPluginRules } from "./plugins.ts"
@@ -37,10 +38,7 @@ const applyRule = Effect.fnUntraced(function* (
   if (on) put(list)
   else take(list)
   if (!on && covers(list)) {
-    return yield* invalid(
-      `A glob in tools.${list} covers ${tool.name}. Edit that list.`,
-      `tools.${list} 中的通配符包含了 ${tool.name}，请编辑该列表。`,
-    )
+    return yield* invalid(entryReason("coveredByGlob", list, tool.name))
   }
   if (rule === "off" && !on && rules.allow) put("allow")
   if (rule === "ask" && on) take("approve")
@@ -54,7 +52,7 @@ function withRules<C extends Options>(config: C, rules: ToolRules): C {
   return changed
 }
 
-export const setToolRule = Effect.fnUntraced(function* (request: SetToolRule) {
+export const setToolRule = Effect.fnUntraced(function* (request: SetToolRule, author: Author) {
   const snapshot = yield* snapshotOf(request)
   const bound = yield* pick(snapshot, request)
   const { name, layer, config } = bound.server
@@ -78,12 +76,12 @@ export const setToolRule = Effect.fnUntraced(function* (request: SetToolRule) {
     yield* writeConfig(
       snapshot.root,
       layer,
+      author,
       "kept",
       Effect.fnUntraced(function* (declared) {
         const { config: current } = yield* stillDeclared(declared, bound.server)
-        return "plugin" in current
-          ? []
-          : [{ op: "replace", name, config: withRules(current, yield* rulesFor(current)) } as const]
+        if ("plugin" in current) return { edits: [] }
+        return { edits: [{ op: "replace", name, config: withRules(current, yield* rulesFor(current)) } as const] }
       }),
     )
   }

@@ -24,11 +24,12 @@ export const untrust = Effect.fnUntraced(function* (request: SomeServers) {
   return [...new Set(revoked)]
 })
 
-export const trusted = Effect.map(
-  TrustStore.use(({ read }) => read),
-  (approvals) =>
-    Object.entries(approvals).map(([root, held]) => ({
-      root,
-      servers: [...new Set(Object.values(held).map(({ name }) => name))],
-    })),
-)
+export const trusted = () =>
+  Effect.map(
+    TrustStore.use(({ read }) => read),
+    (approvals) =>
+      Object.entries(approvals).map(([root, held]) => ({
+        root,
+        servers: [...new Set(Object.values(held).map(({ name }) => name))],
+      })),
+  )

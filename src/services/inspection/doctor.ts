@@ -136,11 +136,17 @@ function ofHostRow({ name, file, hidden, migratable }: HostRow): ReadonlyArray<F
 
 export const doctor = Effect.fnUntraced(function* (request: InProject) {
   const snapshot = yield* snapshotOf(request)
-  const { problems, hostRows } = yield* overviewOf(snapshot)
+  const { problems, incidents, hostRows } = yield* overviewOf(snapshot)
   const fix = say("Correct the file. A running host picks that up by itself.", "请修正该文件，运行中的宿主会自动加载。")
   return [
     yield* stateFolder,
     ...(yield* installations),
+    ...incidents.map(({ subject, reason }): Finding => ({
+      level: "error",
+      subject,
+      message: reason,
+      fix: reason.next,
+    })),
     ...problems.map((problem): Finding => ({
       level: "error",
       subject: placeOf(problem),

@@ -3,12 +3,13 @@ import * as Record from "effect/Record"
 import { activeEndpoint, type Connection } from "../../domain/connection.ts"
 import { isEnabled } from "../../domain/entry.ts"
 import type { Overview } from "../../domain/overview.ts"
+import { CALL_TOOL, definitionOf, SEARCH_TOOL } from "../../domain/own-tools.ts"
 import type { InProject, Search, ServerRef } from "../../domain/requests.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
+import type { Incident } from "../../domain/status.ts"
 import { summarize } from "../../domain/summary.ts"
-import { callTool } from "../../tools/call.ts"
-import { searchTool } from "../../tools/search.ts"
+import { Incidents } from "../background/incidents.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
 import { profileOf } from "../desired/layers.ts"
@@ -22,6 +23,7 @@ import { searchTools } from "../session/tool-search.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import { StatusCache } from "../status/status-cache.ts"
 import { serverOf, snapshotOf } from "../projects/lookup.ts"
+import { StatusFiles } from "../status/status-files.ts"
 import { type PatchFile, PatchFiles } from "../transfer/patch-files.ts"
 import { serverViewer, toolBytesOf } from "./server-view.ts"
 
@@ -39,7 +41,7 @@ function contextOf(snapshot: Snapshot, settings: PluginSettings): Overview["cont
   const allBytes = visibleServers.reduce((sum, visible) => sum + toolBytesOf(toolsOf(visible)), 0)
   const listed = chooseTools(visibleServers, settings, { preferred: [], loaded: new Set() })
   const listedBytes = listed.reduce((sum, serverTool) => sum + bytesOf(serverTool), 0)
-  const searchBytes = listedBytes < allBytes ? JSON.stringify([searchTool, callTool]).length : 0
+  const searchBytes = listedBytes < allBytes ? JSON.stringify([SEARCH_TOOL, CALL_TOOL].map(definitionOf)).length : 0
   return {
     exposure: settings.exposure,
     budgetBytes: settings.budgetBytes,
@@ -48,7 +50,11 @@ function contextOf(snapshot: Snapshot, settings: PluginSettings): Overview["cont
   }
 }
 
-const build = Effect.fnUntraced(function* (snapshot: Snapshot, patches: ReadonlyArray<PatchFile>) {
+const build = Effect.fnUntraced(function* (
+  snapshot: Snapshot,
+  patches: ReadonlyArray<PatchFile>,
+  incidents: ReadonlyArray<Incident>,
+) {
   const { resultsOf } = yield* RestChecks
   const isOurs = (name: string): boolean => {
     const server = snapshot.byName.get(name)?.server
@@ -59,6 +65,7 @@ const build = Effect.fnUntraced(function* (snapshot: Snapshot, patches: Readonly
     profile: profileOf(yield* Environment),
     servers: snapshot.servers.map(yield* serverViewer),
     problems: snapshot.problems,
+    incidents,
     hostRows: patches.flatMap(({ file, profile, rows }) =>
       rows.map(({ name, config, migratable }) => ({
         ...summarize(name, config),
@@ -81,10 +88,17 @@ const latest = new WeakMap<Snapshot, { readonly inputs: ReadonlyArray<unknown>; 
 /** In a host, the same object until something in it changes. A command's depends on other processes' files. */
 export const overviewOf = Effect.fnUntraced(function* (snapshot: Snapshot) {
   const patches = yield* (yield* PatchFiles).current
-  const inputs = [yield* (yield* StatusCache).revision, ...patches.map(({ rows }) => rows)]
+  const own = yield* (yield* Incidents).current
+  const incidents = (yield* Role) === "host" ? own : [...(yield* (yield* StatusFiles).recall).incidents, ...own]
+  const inputs = [
+    yield* (yield* StatusCache).revision,
+    yield* (yield* RestChecks).current,
+    incidents,
+    ...patches.map(({ rows }) => rows),
+  ]
   const known = latest.get(snapshot)
   if (known && inputs.every((input, at) => input === known.inputs[at])) return known.overview
-  const overview: Overview = yield* build(snapshot, patches)
+  const overview: Overview = yield* build(snapshot, patches, incidents)
   if ((yield* Role) === "host") latest.set(snapshot, { inputs, overview })
   return overview
 })
@@ -108,14 +122,9 @@ export const search = Effect.fnUntraced(function* (request: InProject & Search) 
   return (yield* searchTools(yield* snapshotOf(request), false, request, yield* serverViewer)).result
 })
 
-export const knownProjects = Effect.gen(function* () {
-  const projects = yield* Projects
+/** The projects that have agents or approvals, this process's own first. */
+export const projects = Effect.fnUntraced(function* () {
+  const { rootOf, snapshots } = yield* Projects
   const approved = yield* Effect.orElseSucceed((yield* TrustStore).read, () => ({}))
-  return [
-    ...new Set([
-      yield* projects.rootOf(undefined),
-      ...projects.snapshots().map(({ root }) => root),
-      ...Object.keys(approved),
-    ]),
-  ]
+  return [...new Set([yield* rootOf(undefined), ...snapshots().map(({ root }) => root), ...Object.keys(approved)])]
 })

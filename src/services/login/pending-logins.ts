@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import { LoginFailed } from "../../domain/errors.ts"
 import type { RemoteLaunch } from "../../domain/launch.ts"
-import { say } from "../../domain/localized.ts"
+import { loginReason } from "../../domain/reasons/login.ts"
 import { Logins, type PendingLogin } from "../ports/logins.ts"
 import { loginKey } from "../secrets/vault.ts"
 
@@ -35,7 +35,7 @@ const make = Effect.gen(function* () {
       )
 
       const outcome = yield* Deferred.make<void, LoginFailed>()
-      const unfinished = new LoginFailed({ server, reason: say("it was not finished in time", "登录未在时限内完成") })
+      const unfinished = new LoginFailed({ server, reason: loginReason("tooSlow") })
       yield* Scope.addFinalizer(scope, Deferred.fail(outcome, unfinished))
       pending.set(key, { login, scope, done: Deferred.await(outcome) })
       yield* Effect.timeoutOrElse(login.done, { duration: TIME_TO_SIGN_IN, orElse: () => unfinished }).pipe(
@@ -48,7 +48,7 @@ const make = Effect.gen(function* () {
 
     finish: Effect.fnUntraced(function* (server: string, launch: RemoteLaunch, redirect: string | undefined) {
       const begun = pending.get(loginKey(server, launch.url))
-      if (!begun) return yield* new LoginFailed({ server, reason: say("no login has begun", "尚未开始登录") })
+      if (!begun) return yield* new LoginFailed({ server, reason: loginReason("notBegun") })
       if (redirect) yield* begun.login.paste(redirect)
       yield* begun.done
     }),

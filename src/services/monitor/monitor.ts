@@ -3,6 +3,8 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
+import { Background } from "../background/background.ts"
+import { Incidents } from "../background/incidents.ts"
 import { CatalogCache } from "../catalog/catalog-cache.ts"
 import { Notifier } from "../ports/notifier.ts"
 import { Projects } from "../projects/projects.ts"
@@ -14,13 +16,15 @@ import { FORGET_AFTER_MS, HEARTBEAT_MS, StatusFiles } from "../status/status-fil
 /** Changes come in bursts. */
 const SETTLE = "100 millis"
 
-/** A host's voice: it shares its status with other processes, and prints each problem once. */
+/** Shares a host's status with other processes, and prints each problem once. */
 export const layerMonitor = Layer.effectDiscard(
   Effect.gen(function* () {
     const projects = yield* Projects
     const statusCache = yield* StatusCache
     const statusFiles = yield* StatusFiles
     const notifier = yield* Notifier
+    const incidents = yield* Incidents
+    const { fork } = yield* Background
     const caches = [yield* CatalogCache, yield* ServerLogs]
     const changed = yield* Latch.make()
 
@@ -33,15 +37,19 @@ export const layerMonitor = Layer.effectDiscard(
     )
 
     yield* Effect.addFinalizer(() => Effect.andThen(complain, Effect.flatMap(reports, statusFiles.signOff)))
-    yield* Effect.forkScoped(Stream.runForEach(statusCache.changes, () => changed.open))
-    yield* Effect.forkScoped(Effect.delay(prune, "1 minute"))
-    yield* Effect.sleep(SETTLE).pipe(
-      Effect.andThen(changed.close),
-      Effect.andThen(complain),
-      Effect.andThen(Effect.flatMap(reports, statusFiles.publish)),
-      Effect.andThen(Effect.timeoutOption(changed.await, HEARTBEAT_MS)),
-      Effect.forever,
-      Effect.forkScoped,
+    const changes = Stream.merge(statusCache.changes, incidents.changes)
+    const share = Effect.gen(function* () {
+      yield* Effect.delay(changed.close, SETTLE)
+      yield* complain
+      yield* statusFiles.publish(yield* reports, yield* incidents.current)
+      yield* Effect.timeoutOption(changed.await, HEARTBEAT_MS)
+    })
+    yield* fork(
+      "status changes",
+      Stream.runForEach(changes, () => changed.open),
+      { restart: true },
     )
+    yield* fork("status file", Effect.forever(share), { restart: true })
+    yield* fork("cache pruning", Effect.delay(prune, "1 minute"))
   }),
 )

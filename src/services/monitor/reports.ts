@@ -1,6 +1,7 @@
 import { describe } from "../../domain/explain.ts"
 import type { Problem } from "../../domain/entry.ts"
 import { type Localized, say } from "../../domain/localized.ts"
+import { statusReason } from "../../domain/reasons/status.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
 import type { Reports } from "../status/status-files.ts"
 
@@ -27,10 +28,7 @@ function troublesOfServer(bound: BoundServer): ReadonlyArray<Trouble> {
   const { state, error } = statusOf(bound)
   const catalog = bound.upstream?.tools.catalog()
   const withheld = (catalog?.withheld ?? []).map(({ name: tool, reason }) => ({
-    message: say(
-      `${name}: the tool ${tool} is withheld: ${reason.en}.`,
-      `${name}：工具 ${tool} 未被采用：${reason.zh}。`,
-    ),
+    message: statusReason("toolWithheld", name, tool, reason),
   }))
   // A known server that is back within its first retries is not worth a line.
   if (!error || state === "untrusted" || (state === "connecting" && catalog)) return withheld
@@ -53,10 +51,7 @@ export function troublesOf({ root, servers, problems }: Snapshot): ReadonlyArray
     ...(held
       ? [
           {
-            message: say(
-              `Held until you approve them: ${held}. Review them with ${trust}.`,
-              `以下服务待批准后才会运行：${held}。请用 ${trust} 审核。`,
-            ),
+            message: statusReason("awaitingTrust", held, trust),
           },
         ]
       : []),

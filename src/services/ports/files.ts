@@ -37,11 +37,11 @@ export class Files extends Context.Service<
     withLock<A, E, R>(file: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R>
     /** Runs `work` under another program's lock: a file that exists while it is held, and is stale after 30 s. */
     withLockFile<A, E, R>(lockFile: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R>
-    /** Reads, changes and writes under the file's lock. Unchanged text is not written. */
-    update<E, R>(
+    /** Reads, changes and writes under the file's lock, and gives the outcome. Without a text nothing is written. */
+    modify<A, E, R>(
       file: string,
-      change: (text: string | undefined) => Effect.Effect<string | undefined, E, R>,
+      change: (text: string | undefined) => Effect.Effect<readonly [outcome: A, text: string | undefined], E, R>,
       options?: WriteOptions,
-    ): Effect.Effect<void, E | FileError, R>
+    ): Effect.Effect<A, E | FileError, R>
   }
 >()("switchboard/Files") {}

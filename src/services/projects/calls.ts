@@ -8,9 +8,10 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import type { Catalog, JsonObject } from "../../domain/catalog.ts"
-import { type ActionError, NotFound, refused, Rejected } from "../../domain/errors.ts"
+import { type CallRefused, NotFound, refused, Rejected } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
 import { type CallRecord, isoTime } from "../../domain/status.ts"
+import { callReason } from "../../domain/reasons/call.ts"
 import { type ServerTool, serverToolsOf } from "../catalog/server-tools.ts"
 import type { Server } from "../desired/server.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
@@ -32,26 +33,22 @@ export interface Target {
   send(args: JsonObject, caller: Caller): Effect.Effect<JsonObject, RequestError | Moved>
 }
 
-export type UseTarget<A> = (target: Target) => Effect.Effect<A, ActionError | Moved, Scope.Scope>
+export type UseTarget<A, E> = (target: Target) => Effect.Effect<A, E | Moved, Scope.Scope>
+
+export type CallError = NotFound | CallRefused | RequestError
 
 const MAX_MOVES = 20
 
-function findTool(bound: BoundServer, name: string): Effect.Effect<ServerTool, ActionError> {
+function findTool(bound: BoundServer, name: string): Effect.Effect<ServerTool, CallError> {
   const { byName, allowed } = toolsOf(bound)
   const serverTool = byName.get(name) ?? allowed.find(({ publicName }) => publicName === name)
   if (serverTool?.off) {
-    return refused(
-      [`${name} is switched off.`, "Only the user can allow it, in the entry's tools.allow and tools.deny."],
-      [`${name} 已被关闭。`, "可在该服务的 tools.allow 和 tools.deny 中调整。"],
-    )
+    return refused(callReason("toolOff", name))
   }
   if (serverTool) return Effect.succeed(serverTool)
   const withheld = bound.upstream?.tools.catalog()?.withheld.find((tool) => tool.name === name)
   if (withheld) {
-    return refused(
-      [`${name} is withheld: ${withheld.reason.en}.`, "The server has to correct it."],
-      [`${name} 未被采用：${withheld.reason.zh}。`, "需要由该服务修正。"],
-    )
+    return refused(callReason("toolWithheld", name, withheld.reason))
   }
   const names = allowed.map(({ tool }) => tool.name)
   return new NotFound({ kind: "tool", wanted: name, suggestions: suggest(name, names) })
@@ -65,18 +62,13 @@ function outcomeOf(exit: Exit.Exit<JsonObject, RequestError | Moved>): CallRecor
 }
 
 /** From the start again if the server moves before anything is sent. */
-const following = <A>(
+const following = <A, E>(
   server: string,
-  work: Effect.Effect<A, ActionError | Moved, Scope.Scope>,
-): Effect.Effect<A, ActionError> =>
+  work: Effect.Effect<A, E | Moved, Scope.Scope>,
+): Effect.Effect<A, E | CallRefused> =>
   Effect.scoped(work).pipe(
     Effect.retry({ times: MAX_MOVES, while: (error) => error instanceof Moved }),
-    Effect.catchTag("Moved", () =>
-      refused(
-        [`${server} keeps changing, so the call was not sent.`, "Call it again."],
-        [`${server} 一直在变动，调用未发出。`, "请重试。"],
-      ),
-    ),
+    Effect.mapError((error) => (error instanceof Moved ? refused(callReason("keepsChanging", server)) : error)),
   )
 
 const make = Effect.gen(function* () {
@@ -98,7 +90,7 @@ const make = Effect.gen(function* () {
     project: Project,
     name: string,
     tool: string,
-  ): Effect.fn.Return<Target, ActionError | Moved, Scope.Scope> {
+  ): Effect.fn.Return<Target, CallError | Moved, Scope.Scope> {
     const { bound, upstream, stillThere } = yield* reach(project, name)
     const { server } = bound
     // The cached list may be missing, or older than the tool.
@@ -131,15 +123,19 @@ const make = Effect.gen(function* () {
 
   return {
     /** Finds a tool and runs `use` on it. */
-    withTarget: <A>(project: Project, server: string, tool: string, use: UseTarget<A>): Effect.Effect<A, ActionError> =>
-      following(server, Effect.flatMap(locate(project, server, tool), use)),
+    withTarget: <A, E>(
+      project: Project,
+      server: string,
+      tool: string,
+      use: UseTarget<A, E>,
+    ): Effect.Effect<A, E | CallError> => following(server, Effect.flatMap(locate(project, server, tool), use)),
 
     /** A request for resources or prompts. */
     request: <A>(
       project: Project,
       server: string,
       send: (link: Link) => Effect.Effect<A, RequestError>,
-    ): Effect.Effect<A, ActionError> =>
+    ): Effect.Effect<A, CallError> =>
       following(
         server,
         Effect.flatMap(reach(project, server), ({ upstream, stillThere }) => upstream.request(send, stillThere)),

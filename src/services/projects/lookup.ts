@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { invalid, type InvalidInput, NotFound } from "../../domain/errors.ts"
 import type { InProject, ServerRef, SomeServers } from "../../domain/requests.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { Projects } from "./projects.ts"
 import { findByName, knownName, type BoundServer, type Snapshot } from "./snapshot.ts"
 
@@ -26,7 +27,7 @@ export function pick(
   const problem = problems.find((each) => each.server === name && (file ?? each.file) === each.file)
   if (!problem) return findByName(byName, name)
   const { file: where, message } = problem
-  return invalid(`${name} in ${where} cannot be used. ${message.en}`, `${where} 中的 ${name} 无法使用。${message.zh}`)
+  return invalid(entryReason("malformed", name, where, message))
 }
 
 export const serverOf = (ref: ServerRef) => Effect.flatMap(snapshotOf(ref), (snapshot) => pick(snapshot, ref))

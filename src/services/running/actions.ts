@@ -1,59 +1,16 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import type { ServerError } from "../../domain/errors.ts"
-import type { TestResult, ToolList } from "../../domain/overview.ts"
+import type { ToolList } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
-import { Resolver } from "../desired/resolver.ts"
-import type { Declared } from "../desired/server.ts"
 import type { Link, RequestError } from "../ports/connector.ts"
 import { Calls } from "../projects/calls.ts"
-import { type BoundServer, statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
-import type { Upstream } from "../upstreams/upstream.ts"
-import { Upstreams } from "../upstreams/upstreams.ts"
+import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
+import { hold, testServer, testWith } from "./testing.ts"
 
 /** Starting more at once only makes each of them slower. */
 const AT_ONCE = { concurrency: 12 }
-
-/** Held, so that an edit of the entry does not close it under the action. */
-const hold = Effect.fnUntraced(function* (bound: BoundServer) {
-  return yield* (yield* Upstreams).acquire((yield* upstreamOf(bound)).spec)
-})
-
-const testWith = Effect.fnUntraced(function* (
-  bound: BoundServer,
-  action: (upstream: Upstream) => Effect.Effect<void, ServerError>,
-) {
-  const began = yield* Clock.currentTimeMillis
-  const outcome = yield* Effect.result(
-    Effect.flatMap(
-      Effect.mapError(hold(bound), ({ reason }) => reason),
-      action,
-    ),
-  )
-  const base = { name: bound.server.name, ms: (yield* Clock.currentTimeMillis) - began }
-  const result: TestResult = Result.isFailure(outcome)
-    ? { ...base, ok: false, tools: [], withheld: [], error: outcome.failure }
-    : {
-        ...base,
-        ok: true,
-        tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
-        withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
-      }
-  return result
-})
-
-export const testServer = (bound: BoundServer) => testWith(bound, ({ list }) => list)
-
-/** Tests an entry that is in no file, or is not the one in use. */
-export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {
-  const spec = yield* Effect.result((yield* Resolver).resolve(declared, root))
-  const upstream = Result.isSuccess(spec) ? yield* (yield* Upstreams).acquire(spec.success) : undefined
-  return yield* testServer({ server: { ...declared, spec }, upstream })
-}, Effect.scoped)
 
 export const test = Effect.fnUntraced(function* (request: Request.SomeServers) {
   const servers = yield* serversOf(request)

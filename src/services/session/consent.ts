@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import { isReadOnly, type JsonObject } from "../../domain/catalog.ts"
 import { type CallRefused, refused } from "../../domain/errors.ts"
 import { type Localized, say } from "../../domain/localized.ts"
+import { consentReason } from "../../domain/reasons/consent.ts"
 import type { Target } from "../projects/calls.ts"
 
 /** The person behind an agent, as far as the host can reach them. */
@@ -22,14 +23,8 @@ export const askUser = Effect.fnUntraced(function* (
   const answer = yield* user.ask(question)
   if (answer === "allowed") return
   return yield* answer === "rejected"
-    ? refused(
-        ["The user did not approve this, so nothing was done.", "Do not try it again unasked."],
-        ["用户未批准，未执行。", "请勿擅自重试。"],
-      )
-    : refused(
-        ["This needs the user's approval and nobody can be asked here, so nothing was done.", remedy],
-        ["此操作需要用户批准，但当前无法询问，因此未执行。", remedy],
-      )
+    ? refused(consentReason("rejected"))
+    : refused(consentReason("nobodyToAsk", remedy))
 })
 
 /** Gets the user's approval for a call, where the endpoint, a rule or the server's own mark asks for it. */
@@ -47,19 +42,16 @@ export function consent(
   if (server.endpoint?.confirm && !isReadOnly(serverTool.tool)) {
     const where = `${server.name} → ${server.endpoint.label}`
     return ask(
-      say(`Confirm on ${where}`, `请确认在 ${where} 上执行`),
+      consentReason("confirmEndpoint", where),
       `The endpoint ${where} is marked confirm; the user can make the call in the web interface.`,
     )
   }
   if (serverTool.ask === "rule") {
-    return ask(
-      say(`${server.name} is set to ask for this tool`, `${server.name} 的这个工具已设为需要询问`),
-      `The user can take ${name} out of tools.ask of ${server.name}.`,
-    )
+    return ask(consentReason("askRule", server.name), `The user can take ${name} out of tools.ask of ${server.name}.`)
   }
   if (serverTool.ask === undefined || user.promptsOff()) return Effect.void
   return ask(
-    say(`${server.name} marks this tool destructive`, `${server.name} 将这个工具标记为破坏性操作`),
+    consentReason("destructive", server.name),
     `The server marks it destructive. To allow it, the user can add "${name}" to tools.approve of ${server.name}.`,
   )
 }

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { say } from "../../domain/localized.ts"
+import { statusReason } from "../../domain/reasons/status.ts"
 import type { Notifier } from "../ports/notifier.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 
@@ -22,13 +22,7 @@ export const waitForTools = (upstreams: ReadonlyArray<Upstream>, notifier: Notif
       )
       if (inTime) return
       yield* tools.markSlow
-      const command = `\`dsh-mcp test ${server}\``
-      yield* notifier.tell(
-        say(
-          `${server} has not listed its tools yet, so the model starts without them. Run ${command} once to cache them.`,
-          `${server} 尚未列出工具，模型暂时用不到它们。运行一次 ${command} 即可缓存。`,
-        ),
-      )
+      yield* notifier.tell(statusReason("slowFirstListing", server))
     }),
     { concurrency: "unbounded", discard: true },
   )

@@ -4,6 +4,7 @@ import * as Scope from "effect/Scope"
 import type { JsonObject, Tool } from "../../domain/catalog.ts"
 import { type ActionError, refused, Unanswered } from "../../domain/errors.ts"
 import type { Search } from "../../domain/requests.ts"
+import { callReason } from "../../domain/reasons/call.ts"
 import type { ServerTool } from "../catalog/server-tools.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
@@ -60,13 +61,10 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     )
   })
 
-  function withTarget<A>(server: string, tool: string, use: UseTarget<A>): Effect.Effect<A, ActionError> {
+  function withTarget<A>(server: string, tool: string, use: UseTarget<A, ActionError>): Effect.Effect<A, ActionError> {
     if (!options.isSubagent) return calls.withTarget(project, server, tool, use)
-    const notForIt = refused(
-      [`${tool} is not for subagents.`, "Leave it to the main agent."],
-      [`子代理不能使用 ${tool}。`, "请交给主代理。"],
-    )
-    const ifShared: UseTarget<A> = (target) => (target.serverTool.forSubagents ? use(target) : notForIt)
+    const notForIt = refused(callReason("notForSubagents", tool))
+    const ifShared: UseTarget<A, ActionError> = (target) => (target.serverTool.forSubagents ? use(target) : notForIt)
     return Effect.andThen(findServer(server), calls.withTarget(project, server, tool, ifShared))
   }
 

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { isReadOnly } from "../../domain/catalog.ts"
 import { type CallRefused, refused } from "../../domain/errors.ts"
+import { callReason } from "../../domain/reasons/call.ts"
 import type { Server } from "../desired/server.ts"
 import type { Target } from "../projects/calls.ts"
 import type { Plan } from "./view.ts"
@@ -42,14 +43,7 @@ export function trackSwitches(isResumed: boolean): Switches {
       // A connection that is removed leaves its name to an entry that it shadowed.
       const label = JSON.stringify(endpoint?.label ?? layer.file)
       // Nothing is known of a step that began before the connection was added, or before a reload.
-      const [en, zh] = planned.has(name) ? ["was", "已"] : ["may have been", "可能已"]
-      return refused(
-        [
-          `${name} ${en} switched to the endpoint ${label} after this step began, so the call was not sent.`,
-          "If it is still right there, call again.",
-        ],
-        [`本步开始后，${name} ${zh}切换到端点 ${label}，调用未发出。`, "如果在该端点上仍应执行，请重新调用。"],
-      )
+      return refused(callReason("switched", name, label, planned.has(name)))
     },
   }
 }

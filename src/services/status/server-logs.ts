@@ -9,8 +9,9 @@ import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { LIMITS } from "../../domain/limits.ts"
 import { isoTime, LogLine } from "../../domain/status.ts"
+import { Background } from "../background/background.ts"
+import { cacheFolder } from "../cache/cache-folder.ts"
 import { Redactor } from "../secrets/redactor.ts"
-import { cacheFolder } from "../storage/state-file.ts"
 
 const FLUSH_DELAY = "200 millis"
 
@@ -38,7 +39,8 @@ const make = Effect.gen(function* () {
   }).pipe(Effect.uninterruptible, Semaphore.withPermit(flushing))
 
   yield* Effect.addFinalizer(() => flush)
-  yield* dirty.await.pipe(Effect.andThen(Effect.delay(flush, FLUSH_DELAY)), Effect.forever, Effect.forkScoped)
+  const flushSoon = Effect.andThen(dirty.await, Effect.delay(flush, FLUSH_DELAY))
+  yield* (yield* Background).fork("server logs", Effect.forever(flushSoon), { restart: true })
 
   return {
     append(id: string, text: string): void {

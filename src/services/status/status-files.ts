@@ -5,9 +5,9 @@ import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { Role } from "../../domain/settings.ts"
-import { Status } from "../../domain/status.ts"
+import { Incident, Status } from "../../domain/status.ts"
+import { cacheFolder } from "../cache/cache-folder.ts"
 import { Environment } from "../ports/environment.ts"
-import { cacheFolder } from "../storage/state-file.ts"
 
 export const HEARTBEAT_MS = 10_000
 
@@ -25,6 +25,8 @@ export interface Recalled {
   /** From the hosts that run now. */
   readonly live: Reports
   readonly lastKnown: Reports
+  /** Of the hosts that run now. */
+  readonly incidents: ReadonlyArray<Incident>
 }
 
 const ProcessRecord = Schema.Struct({
@@ -34,6 +36,7 @@ const ProcessRecord = Schema.Struct({
   reporting: Schema.Boolean,
   at: Schema.Finite,
   reports: Reports,
+  incidents: Schema.optionalKey(Schema.Array(Incident)),
 })
 type ProcessRecord = typeof ProcessRecord.Type
 
@@ -69,11 +72,14 @@ const make = Effect.gen(function* () {
     recall: Effect.map(readAll, ({ live, ended }): Recalled => ({
       live: reportsOf(live.filter(({ reporting }) => reporting)),
       lastKnown: reportsOf(ended),
+      incidents: live.flatMap(({ incidents = [] }) => incidents),
     })),
 
     /** A host calls this at each change, and at least once a heartbeat. */
-    publish: (reports: Reports): Effect.Effect<void> =>
-      Effect.flatMap(Clock.currentTimeMillis, (at) => folder.set(own, { pid, isHost, reporting: true, at, reports })),
+    publish: (reports: Reports, incidents: ReadonlyArray<Incident>): Effect.Effect<void> =>
+      Effect.flatMap(Clock.currentTimeMillis, (at) =>
+        folder.set(own, { pid, isHost, reporting: true, at, reports, incidents }),
+      ),
 
     /** Leaves one record of what is last known, in place of those of all ended processes. */
     signOff: Effect.fnUntraced(function* (reports: Reports) {

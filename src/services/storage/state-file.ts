@@ -1,8 +1,9 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { FileError } from "../../domain/errors.ts"
-import { say } from "../../domain/localized.ts"
+import { fileReason } from "../../domain/reasons/file.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { tracked } from "./tracked.ts"
@@ -13,12 +14,12 @@ const FORMAT_VERSION = 1
 const decodeEnvelope = Schema.decodeUnknownEffect(
   Schema.fromJsonString(Schema.Struct({ version: Schema.Int, data: Schema.Unknown })),
 )
-const damaged = say("it is damaged; restore it or move it away", "文件已损坏，请恢复它或将其移走")
-const newer = say("a newer release wrote it; upgrade the plugin", "它由更新的版本写入，请升级插件")
+const damaged = fileReason("damaged")
+const newer = fileReason("newerFormat")
 
 export interface Format<A> {
   decode(file: string, text: string): Effect.Effect<A, FileError>
-  encode(value: A): string
+  encode(value: A): Effect.Effect<string, FileError>
 }
 
 export function format<A, I>(schema: Schema.Codec<A, I>): Format<A> {
@@ -34,7 +35,7 @@ export function format<A, I>(schema: Schema.Codec<A, I>): Format<A> {
         ),
         Effect.mapError((reason) => new FileError({ file, reason })),
       ),
-    encode: (value) => `${JSON.stringify({ version: FORMAT_VERSION, data: encodeData(value) })}\n`,
+    encode: (value) => Effect.sync(() => `${JSON.stringify({ version: FORMAT_VERSION, data: encodeData(value) })}\n`),
   }
 }
 
@@ -43,70 +44,39 @@ export interface StateFile<A> {
   /** What is on disk now: the same object until that changes. */
   readonly read: Effect.Effect<A, FileError>
   /** Re-reads, changes and saves under the lock. A file that cannot be read is never overwritten. */
+  modify<B, E, R>(
+    change: (current: A) => Effect.Effect<readonly [outcome: B, next: A], E, R>,
+  ): Effect.Effect<B, E | FileError, R>
   update<E, R>(change: (current: A) => Effect.Effect<A, E, R>): Effect.Effect<void, E | FileError, R>
 }
 
 /** A file in our state folder that holds what a user decided, and so is never rebuilt. */
-export const stateFile = Effect.fnUntraced(function* <A, I>(
+export const stateFile = Effect.fnUntraced(function* <A>(
   name: string,
-  schema: Schema.Codec<A, I>,
+  codec: Format<A>,
   empty: A,
 ): Effect.fn.Return<StateFile<A>, never, Environment | Files> {
   const files = yield* Files
   const file = path.join((yield* Environment).stateDir, name)
-  const codec = format(schema)
   const decode = (text: string | undefined): Effect.Effect<A, FileError> =>
     text === undefined ? Effect.succeed(empty) : codec.decode(file, text)
   const current = yield* tracked(file, (text) => Effect.result(Effect.flatMap(Effect.fromResult(text), decode)))
+  const modify: StateFile<A>["modify"] = (change) =>
+    files.modify(
+      file,
+      Effect.fnUntraced(function* (text) {
+        const before = yield* decode(text)
+        const [outcome, after] = yield* change(before)
+        return [outcome, after === before ? undefined : yield* codec.encode(after)] as const
+      }),
+    )
   return {
     file,
-    read: Effect.flatMap(current, Effect.fromResult),
-    update: (change) =>
-      files.update(file, (text) =>
-        Effect.gen(function* () {
-          const before = yield* decode(text)
-          const after = yield* change(before)
-          return after === before ? undefined : codec.encode(after)
-        }),
-      ),
-  }
-})
-
-export interface CacheFolder<A> {
-  readonly keys: Effect.Effect<ReadonlyArray<string>>
-  readonly get: (key: string) => Effect.Effect<A | undefined>
-  readonly set: (key: string, value: A) => Effect.Effect<void>
-  readonly remove: (key: string) => Effect.Effect<void>
-  /** Removes what has not been written since `time`. */
-  readonly prune: (time: number) => Effect.Effect<void>
-}
-
-/** A folder of records that can be rebuilt: a damaged one reads as absent, and a failed write is dropped. */
-export const cacheFolder = Effect.fnUntraced(function* <A, I>(
-  name: string,
-  schema: Schema.Codec<A, I>,
-): Effect.fn.Return<CacheFolder<A>, never, Environment | Files> {
-  const files = yield* Files
-  const folder = path.join((yield* Environment).stateDir, name)
-  const fileOf = (key: string): string => path.join(folder, `${key}.json`)
-  const codec = format(schema)
-  const keys = Effect.map(files.list(folder), (names) =>
-    names.filter((entry) => entry.endsWith(".json")).map((entry) => path.basename(entry, ".json")),
-  )
-  return {
-    keys,
-    get: (key) =>
-      files.read(fileOf(key)).pipe(
-        Effect.flatMap((text) => (text === undefined ? Effect.undefined : codec.decode(fileOf(key), text))),
-        Effect.orElseSucceed(() => undefined),
-      ),
-    set: (key, value) => Effect.ignore(files.write(fileOf(key), codec.encode(value), { cache: true })),
-    remove: (key) => files.remove(fileOf(key)),
-    prune: Effect.fnUntraced(function* (time) {
-      for (const entry of yield* files.list(folder)) {
-        const file = path.join(folder, entry)
-        if (((yield* files.stat(file))?.modifiedAt ?? time) < time) yield* files.remove(file)
-      }
-    }),
+    // What failed may have had a cause outside the file, such as a key that has been restored since.
+    read: Effect.flatMap(current, (read) =>
+      Result.isSuccess(read) ? Effect.succeed(read.success) : Effect.flatMap(files.read(file), decode),
+    ),
+    modify,
+    update: (change) => modify((before) => Effect.map(change(before), (after) => [undefined, after])),
   }
 })

@@ -4,8 +4,8 @@ import * as Record from "effect/Record"
 import * as Result from "effect/Result"
 import type { Entry, Problem } from "../../domain/entry.ts"
 import type { FileError } from "../../domain/errors.ts"
-import { say } from "../../domain/localized.ts"
 import { validName } from "../../domain/names.ts"
+import { transferReason } from "../../domain/reasons/transfer.ts"
 import {
   applySplices,
   changeBody,
@@ -64,10 +64,7 @@ function withoutCode(value: unknown, isText: boolean = false): unknown {
   )
 }
 
-const NOT_A_SERVER = say(
-  `A row is not a ${OFFICIAL_CLIENT} row with a "serverName".`,
-  `有一行不是带“serverName”的 ${OFFICIAL_CLIENT} 配置。`,
-)
+const NOT_A_SERVER = transferReason("notAServerRow", OFFICIAL_CLIENT)
 
 /** A row that is only listed may hold code. One that is taken over must mean the same without the host. */
 type Purpose = "list" | "import"

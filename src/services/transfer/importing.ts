@@ -6,8 +6,9 @@ import { invalid, NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { keepingName } from "../../domain/names.ts"
 import type { ImportReport, ImportSource } from "../../domain/overview.ts"
-import type { Import, InProject } from "../../domain/requests.ts"
+import type { Author, Import, InProject } from "../../domain/requests.ts"
 import { summarize } from "../../domain/summary.ts"
+import { transferReason } from "../../domain/reasons/transfer.ts"
 import { CLIENT_IDS, type ClientFile, findClientFiles, identifyFile } from "./clients.ts"
 import type { Edit } from "../config/edit.ts"
 import { readHostRows } from "./host-rows.ts"
@@ -85,11 +86,7 @@ const readSource = Effect.fnUntraced(function* ({ from, cwd, scope }: Import, ro
     return yield* new NotFound({ kind: "source", wanted: from.source, suggestions: suggest(client, CLIENT_IDS) })
   }
   const found = (yield* findClientFiles(root)).filter((candidate) => candidate.client === client)
-  if (found.length === 0)
-    return yield* invalid(
-      `No config of ${client} was found on this machine. Give the path of its file instead.`,
-      `在本机上没有找到 ${client} 的配置，请改为指定配置文件的路径。`,
-    )
+  if (found.length === 0) return yield* invalid(transferReason("clientNotFound", client))
   return (yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))).flat()
 })
 
@@ -106,7 +103,7 @@ export const importSources = Effect.fnUntraced(function* ({ cwd }: InProject) {
   return sources.filter(({ servers }) => servers.length > 0)
 })
 
-export const importServers = Effect.fnUntraced(function* (request: Import) {
+export const importServers = Effect.fnUntraced(function* (request: Import, author: Author) {
   const { dryRun = false, overwrite = false, names } = request
   const root = yield* (yield* Projects).rootOf(request.cwd)
   const sources: ReadonlyArray<Found> = yield* readSource(request, root)
@@ -138,23 +135,25 @@ export const importServers = Effect.fnUntraced(function* (request: Import) {
       sort(yield* declarationsIn(file, yield* (yield* Files).read(file, LIMITS.configBytes)))
       continue
     }
-    yield* writeConfig(
+    const written = yield* writeConfig(
       root,
       layer,
+      author,
       "seen",
       Effect.fnUntraced(function* (declared) {
         const taken = sort(declared).flatMap(({ name, config }) =>
           "plugin" in config ? [] : [{ name, place: file, config }],
         )
         const stashed = yield* stash(taken)
-        vaulted.push(...stashed.vaulted)
-        return stashed.entries.map(({ name, config }): Edit => ({
+        const edits = stashed.entries.map(({ name, config }): Edit => ({
           op: declares(declared, name) ? "replace" : "add",
           name,
           config,
         }))
+        return { ...stashed, edits }
       }),
     )
+    vaulted.push(...written.vaulted)
   }
   if (!dryRun) yield* snapshotOf(request)
   return { dryRun, servers, problems, vaulted } satisfies ImportReport

@@ -1,15 +1,17 @@
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
-import { baseUrlOf, newConnection, QMT } from "../../domain/connection.ts"
+import { baseUrlOf, newConnection } from "../../domain/connection.ts"
 import type { Declarations, Entry, EntryConfig, RemoteConfig } from "../../domain/entry.ts"
 import { FileError, invalid } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { validName } from "../../domain/names.ts"
 import type { MigrationReport } from "../../domain/overview.ts"
+import { QMT } from "../../domain/qmt.ts"
 import type { Migrate } from "../../domain/requests.ts"
 import { summarize } from "../../domain/summary.ts"
+import { transferReason } from "../../domain/reasons/transfer.ts"
 import type { Edit } from "../config/edit.ts"
 import { readHostRows, removePanelBlock } from "./host-rows.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
@@ -18,22 +20,13 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { stash } from "../secrets/stash.ts"
 import { declares, destinationOf, writeConfig } from "../editing/config-writer.ts"
-import { storable } from "../editing/connections.ts"
+import { storable } from "../endpoints/changes.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { listProfiles, PATCH_FILE } from "./patch-files.ts"
 
 const PANEL = "dsh-skill-mcp-panel"
 
-const NOTES: ReadonlyArray<Localized> = [
-  say(
-    "The servers go to the user config, so every profile has them.",
-    "这些服务将写入用户配置，所有 profile 都可使用。",
-  ),
-  say(
-    "A tool that its server marks destructive now asks first, and a headless run refuses it until tools.approve lists it.",
-    "被服务标记为破坏性的工具现在会先询问；在 headless 运行中，需列入 tools.approve 才会执行。",
-  ),
-]
+const NOTES: ReadonlyArray<Localized> = [transferReason("nowInEveryProfile"), transferReason("nowAsks")]
 
 const isBridge = (row: Entry): row is Entry & { config: RemoteConfig } => row.name === QMT && "url" in row.config
 
@@ -50,10 +43,7 @@ const adoptBridge = Effect.fnUntraced(function* (
         ? existing
         : { ...(existing ?? newConnection(QMT)), options, mcpPath: hasPath("/mcp") ? "/mcp" : "" }
       if (!hasPath(connection.mcpPath)) {
-        return yield* invalid(
-          `The panel's ${QMT} is not at the connection's MCP path, ${connection.mcpPath}.`,
-          `面板中的 ${QMT} 不在该连接的 MCP 路径 ${connection.mcpPath} 上。`,
-        )
+        return yield* invalid(transferReason("otherPath", QMT, connection.mcpPath))
       }
       const baseUrl = yield* Effect.fromResult(baseUrlOf(url, connection.mcpPath))
       const others = { ...connection, endpoints: [] }
@@ -64,9 +54,9 @@ const adoptBridge = Effect.fnUntraced(function* (
         )
         if (isThere) break
         if (!connection.endpoints.some((old) => old.label === label))
-          return { ...connection, endpoints: [...connection.endpoints, ...endpoints] }
+          return { connection: { ...connection, endpoints: [...connection.endpoints, ...endpoints] } }
       }
-      return connection
+      return { connection }
     }),
   )
 })
@@ -85,12 +75,7 @@ function editsFor(
     return []
   if (!declares(declared, name)) return [{ op: "add", name, config }]
   const other = validName(`${name}-${profile}`)
-  notes.push(
-    say(
-      `You have a ${name} already, so the panel's is kept as ${other}, switched off.`,
-      `已有名为 ${name} 的服务，面板中的那个保存为 ${other} 并停用。`,
-    ),
-  )
+  notes.push(transferReason("keptBeside", name, other))
   return declares(declared, other) ? [] : [{ op: "add", name: other, config: { ...config, enabled: false } }]
 }
 
@@ -106,8 +91,10 @@ const adoptServers = Effect.fnUntraced(function* (
     place: layer.file,
     config,
   }))
-  yield* writeConfig(root, layer, "seen", (declared) =>
-    Effect.map(stash(owned), ({ entries }) => entries.flatMap((entry) => editsFor(declared, entry, profile, notes))),
+  yield* writeConfig(root, layer, "user", "seen", (declared) =>
+    Effect.map(stash(owned), ({ entries }) => ({
+      edits: entries.flatMap((entry) => editsFor(declared, entry, profile, notes)),
+    })),
   )
 })
 
@@ -157,8 +144,7 @@ const migrateProfile = Effect.fnUntraced(function* (profile: string, dryRun: boo
 
 export const migrate = Effect.fnUntraced(function* ({ profile, dryRun = false }: Migrate) {
   const all = yield* listProfiles
-  if (profile && !all.includes(profile))
-    return yield* invalid(`There is no profile named ${profile}.`, `没有名为 ${profile} 的 profile。`)
+  if (profile && !all.includes(profile)) return yield* invalid(transferReason("noProfile", profile))
   const notes = [...NOTES]
   const profiles = (yield* Effect.forEach(profile ? [profile] : all, (name) =>
     migrateProfile(name, dryRun, notes),

@@ -19,7 +19,7 @@ function ByForm({ onDone, ...placed }: Placed & { readonly onDone: () => void })
   return (
     <EntryForm
       server={{ cwd: placed.project.cwd, scope: placed.destination.scope, name: name || "server" }}
-      save={(config) => api.config.add({ payload: { ...placed.destination, name, config } })}
+      save={(config) => api.editing.add({ payload: { ...placed.destination, name, config } })}
       onSaved={onDone}
       onCancel={onDone}
       name={<TextField required label={t("Name", "名称")} placeholder="github" value={typed} onChange={setTyped} />}
@@ -35,7 +35,7 @@ function NewPlugin({ project }: InProject): VNode {
   const [made, setMade] = useState<Change>()
   return (
     <Form
-      submit={() => api.config.newPlugin({ payload: { cwd: project.cwd, id: id.trim(), scope } })}
+      submit={() => api.editing.newPlugin({ payload: { cwd: project.cwd, id: id.trim(), scope } })}
       submitLabel={t("Create plugin", "创建插件")}
       onDone={setMade}
     >

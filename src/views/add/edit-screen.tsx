@@ -38,7 +38,7 @@ export function EditScreen({ project, server, onBack }: OfServer & { readonly on
         server={ref}
         config={base.config}
         unfolded={awaitsApproval(base)}
-        save={(config) => api.config.update({ payload: { ...ref, config, revision: base.revision } })}
+        save={(config) => api.editing.update({ payload: { ...ref, config, revision: base.revision } })}
         onSaved={onBack}
         onCancel={onBack}
       />

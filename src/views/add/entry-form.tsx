@@ -177,7 +177,7 @@ export function EntryForm({
   const action = useAction()
   function test(): Promise<void> {
     setTested(undefined)
-    const call = Effect.flatMap(configOf(draft), (config) => api.servers.testDraft({ payload: { ...server, config } }))
+    const call = Effect.flatMap(configOf(draft), (config) => api.editing.testDraft({ payload: { ...server, config } }))
     return action.run(call, (result) => setTested({ draft, result }))
   }
   const Target = { command: CommandFields, url: UrlFields, docs: DocsFields }[draft.kind]

@@ -62,9 +62,12 @@ function Choice({ request, report, isStale, onDone }: ChoiceProps): VNode {
   const overwrite = chosen.some(({ action }) => action === "overwrite")
   function submit(): Call<ImportReport> {
     if (isStale)
-      return invalid("The preview was not up to date. Check it, then add again.", "预览尚未更新。请核对后再添加。")
-    if (names.length === 0) return invalid("No server is ticked.", "没有勾选任何服务。")
-    return api.config.import({ payload: { ...request, names, overwrite } })
+      return invalid({
+        en: "The preview was not up to date. Check it, then add again.",
+        zh: "预览尚未更新。请核对后再添加。",
+      })
+    if (names.length === 0) return invalid({ en: "No server is ticked.", zh: "没有勾选任何服务。" })
+    return api.transfer.importServers({ payload: { ...request, names, overwrite } })
   }
   return (
     <Form
@@ -102,7 +105,7 @@ function Preview({ from, destination, onDone }: ImportProps & Pick<Import, "from
   const typed = JSON.stringify(request)
   const preview = useQuery(
     () =>
-      api.config.import({ payload: { ...request, dryRun: true, overwrite: true } }).pipe(
+      api.transfer.importServers({ payload: { ...request, dryRun: true, overwrite: true } }).pipe(
         Effect.map((report) => ({ request, report })),
         Effect.delay("250 millis"),
       ),
@@ -139,7 +142,7 @@ export function FromText(props: ImportProps): VNode {
 
 export function FromClient(props: ImportProps): VNode {
   const { cwd } = props.project
-  const sources = useQuery(() => api.config.importSources({ query: { cwd } }), [cwd])
+  const sources = useQuery(() => api.transfer.importSources({ query: { cwd } }), [cwd])
   const [source, setSource] = useState("")
   return (
     <>

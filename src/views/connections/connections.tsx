@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
-import { QMT } from "../../domain/connection.ts"
 import { explain } from "../../domain/explain.ts"
 import type { ConnectionView, ServerView } from "../../domain/overview.ts"
+import { QMT } from "../../domain/qmt.ts"
 import { checkHealth, checkLabel, connectionHealth, unlessStale } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
 import { Status } from "../kit/light.tsx"
@@ -40,8 +40,8 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
   const { name } = connection
   const server = winner(project, name)
   const checkNow = Effect.andThen(
-    api.servers.refresh({ payload: { cwd, names: [name] } }),
-    api.servers.get({ query: { cwd, name } }),
+    api.running.refresh({ payload: { cwd, names: [name] } }),
+    api.inspection.get({ query: { cwd, name } }),
   )
   const check = (): Promise<void> | void =>
     server ? action.run(checkNow, (checked) => toast(checkSummary(name, checked))) : toast(checkSummary(name, server))

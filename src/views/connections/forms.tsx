@@ -89,7 +89,7 @@ export function ConnectionForm({ connection, close }: { connection: Connection; 
   const optionsLabel = draftLabels().others
   const save = Effect.gen(function* () {
     const options = yield* decodeOptions(yield* parseObject(optionsLabel, fields.options)).pipe(
-      Effect.catch(({ message }) => invalid(`${optionsLabel}: ${message}`, `${optionsLabel}：${message}`)),
+      Effect.catch(({ message }) => invalid({ en: `${optionsLabel}: ${message}`, zh: `${optionsLabel}：${message}` })),
     )
     const checks = yield* parsePairs(fields.checks)
     const changed = changes(connection, { mcpPath: fields.mcpPath.trim(), checks, options })

@@ -45,7 +45,7 @@ function LogLines({ lines }: { readonly lines: ReadonlyArray<LogLine> }): VNode 
 }
 
 export function Log({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.servers.logs({ query: refOf(project.cwd, server) }), [], POLL_MS)
+  const query = useQuery(() => api.inspection.logs({ query: refOf(project.cwd, server) }), [], POLL_MS)
   const none = (
     <p class="blank">{t("Nothing is logged yet. New lines appear here.", "暂无日志，新的日志会实时显示在这里。")}</p>
   )
@@ -114,7 +114,7 @@ function CallHistory({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): 
 }
 
 export function Calls({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.servers.recentCalls({ query: refOf(project.cwd, server) }), [], POLL_MS)
+  const query = useQuery(() => api.inspection.recentCalls({ query: refOf(project.cwd, server) }), [], POLL_MS)
   const none = <p class="blank">{t("No calls yet.", "暂无调用记录。")}</p>
   return <Answer to={query}>{(calls) => (calls.length ? <CallHistory calls={calls} /> : none)}</Answer>
 }

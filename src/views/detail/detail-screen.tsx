@@ -24,7 +24,7 @@ type Tab = "tools" | "resources" | "prompts" | "log" | "calls" | "config"
 
 function Config({ project: { cwd }, server }: OfServer): VNode {
   const action = useAction()
-  const maskHere = api.config.setEnabled({ payload: { cwd, name: server.name, scope: "project", enabled: false } })
+  const maskHere = api.editing.setEnabled({ payload: { cwd, name: server.name, scope: "project", enabled: false } })
   return (
     <>
       <p class="muted mono">{server.file}</p>
@@ -42,7 +42,7 @@ function Inside(props: OfServer): VNode {
   const [chosen, setChosen] = useState<Tab>("tools")
   // Not on every change of state: asking for a failing server's tools is what makes its state change.
   const changes = [server.revision, server.toolCount, server.toolBytes, server.loggedIn]
-  const tools = useQuery(() => api.servers.tools({ query: refOf(project.cwd, server) }), changes)
+  const tools = useQuery(() => api.running.tools({ query: refOf(project.cwd, server) }), changes)
   const all: Choices<Tab> = [
     ["tools", t("Tools", "工具")],
     ["resources", t("Resources", "资源")],

@@ -47,7 +47,7 @@ function ResourceReader({ project, server, resource }: OfServer & { readonly res
   return (
     <>
       <Form
-        submit={() => api.servers.readResource({ payload: { cwd: project.cwd, name: server.name, uri } })}
+        submit={() => api.running.readResource({ payload: { cwd: project.cwd, name: server.name, uri } })}
         submitLabel={t("Read", "读取")}
         onDone={setContents}
       >
@@ -68,7 +68,7 @@ function ResourceReader({ project, server, resource }: OfServer & { readonly res
 }
 
 export function Resources({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.servers.resources({ query: refOf(project.cwd, server) }), [])
+  const query = useQuery(() => api.running.resources({ query: refOf(project.cwd, server) }), [])
   return (
     <Cards query={query} none={t("No resources.", "没有资源。")}>
       {(resource) => (
@@ -95,7 +95,7 @@ function PromptReader({ project, server, prompt }: OfServer & { readonly prompt:
   const payload = { cwd: project.cwd, name: server.name, prompt: prompt.name, arguments: filled }
   return (
     <>
-      <Form submit={() => api.servers.getPrompt({ payload })} submitLabel={t("Show", "查看")} onDone={setText}>
+      <Form submit={() => api.running.getPrompt({ payload })} submitLabel={t("Show", "查看")} onDone={setText}>
         {prompt.arguments?.map(({ name, description, required }) => (
           <TextField
             label={name}
@@ -112,7 +112,7 @@ function PromptReader({ project, server, prompt }: OfServer & { readonly prompt:
 }
 
 export function Prompts({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.servers.prompts({ query: refOf(project.cwd, server) }), [])
+  const query = useQuery(() => api.running.prompts({ query: refOf(project.cwd, server) }), [])
   return (
     <Cards query={query} none={t("No prompts.", "没有提示词。")}>
       {(prompt) => (

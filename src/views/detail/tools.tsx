@@ -66,7 +66,7 @@ function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly o
   const { name } = tool
   function toggle(rule: SetToolRule["rule"]): Promise<void> {
     const payload = { ...refOf(project.cwd, server), tool: name, rule, on: !tool[rule] }
-    return action.run(api.config.setToolRule({ payload }), onChanged)
+    return action.run(api.editing.setToolRule({ payload }), onChanged)
   }
   return (
     <li class="card tool" aria-label={name} data-off={tool.off}>

@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
 import { isReadOnly, type JsonObject } from "../../domain/catalog.ts"
-import { CallRefused } from "../../domain/errors.ts"
+import { refused } from "../../domain/errors.ts"
 import { say } from "../../domain/localized.ts"
 import type { ToolView } from "../../domain/overview.ts"
 import { duration, json, noted } from "../format.ts"
@@ -91,18 +91,16 @@ export function TryTool({ project, server, tool, parameters }: TryProps): VNode 
     Effect.gen(function* () {
       setOutcome(undefined)
       // Another session may switch the endpoint while the confirmation is open.
-      if (endpoint && (yield* api.servers.get({ query: refOf(project.cwd, server) })).target !== server.target) {
-        return yield* new CallRefused({
-          reason: say(
-            `${server.name} no longer uses ${endpoint.label}, so nothing was sent.`,
-            `${server.name} 已不再使用“${endpoint.label}”，本次调用未发送。`,
-          ),
+      if (endpoint && (yield* api.inspection.get({ query: refOf(project.cwd, server) })).target !== server.target) {
+        return yield* refused({
+          en: `${server.name} no longer uses ${endpoint.label}, so nothing was sent.`,
+          zh: `${server.name} 已不再使用“${endpoint.label}”，本次调用未发送。`,
           next: say("Check the active endpoint, then run it anew.", "请确认当前端点后重新运行。"),
         })
       }
       const started = performance.now()
       const payload = { cwd: project.cwd, name: server.name, tool: tool.name, arguments: values }
-      const result = yield* api.servers.call({ payload })
+      const result = yield* api.running.call({ payload })
       setOutcome({ result, ms: performance.now() - started })
     })
   const askFirst = (values: JsonObject): Call<void> =>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact"
-import { activeEndpoint, QMT } from "../../domain/connection.ts"
+import { activeEndpoint } from "../../domain/connection.ts"
+import { QMT } from "../../domain/qmt.ts"
 import { checkHealth, checkLabel, type Health, overallHealth, unknownHealth } from "../health.ts"
 import { Tag } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"

@@ -44,7 +44,7 @@ function Row({ project, server }: OfServer): VNode {
 /** Opening it checks the servers. */
 export function StatusPanel({ project }: InProject): VNode {
   const action = useAction()
-  const [checking, check] = usePress(() => action.run(api.servers.refresh({ payload: { cwd: project.cwd } })))
+  const [checking, check] = usePress(() => action.run(api.running.refresh({ payload: { cwd: project.cwd } })))
   useLayoutEffect(check, [])
   const inUse = project.servers.filter(mayRun)
   const rank = new Map(inUse.map((server) => [server, WORST_FIRST.indexOf(serverHealth(server).tone)]))

@@ -18,7 +18,7 @@ function useApproval(cwd: string): [Action, (servers: ReadonlyArray<ServerView>)
   const action = useAction()
   const { toast } = useOverlays()
   const approve = (servers: ReadonlyArray<ServerView>): Promise<void> =>
-    action.run(api.config.approve({ payload: { cwd, revisions: servers.map(({ revision }) => revision) } }), (names) =>
+    action.run(api.trust.approve({ payload: { cwd, revisions: servers.map(({ revision }) => revision) } }), (names) =>
       toast(t(`Approved ${listed(names)}.`, `已批准 ${listed(names)}。`)),
     )
   return [action, approve]

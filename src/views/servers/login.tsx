@@ -25,15 +25,15 @@ function Login({ project: { cwd }, server, close }: OfServer & { readonly close:
     toast(t("Logged in. ", "已登录。") + testSummary(result))
   }
   const logIn = Effect.gen(function* () {
-    const { url } = yield* api.credentials.beginLogin({ payload: refOf(cwd, server) })
+    const { url } = yield* api.login.beginLogin({ payload: refOf(cwd, server) })
     if (url !== undefined) {
       // The server chose this address, and a javascript: one would run in the host's page.
       if (!/^https?:\/\//i.test(url))
-        return yield* invalid("The login address is not HTTP.", "登录地址不是 HTTP 地址。")
+        return yield* invalid({ en: "The login address is not HTTP.", zh: "登录地址不是 HTTP 地址。" })
       setAddress(url)
       window.open(url, "_blank", "noopener,noreferrer")
     }
-    finish(yield* api.credentials.finishLogin({ payload: { cwd, name } }))
+    finish(yield* api.login.finishLogin({ payload: { cwd, name } }))
   })
   const login = useQuery(() => logIn, [])
   return (
@@ -56,7 +56,7 @@ function Login({ project: { cwd }, server, close }: OfServer & { readonly close:
       {address && (
         <Disclosure summary={t("The browser ended on an error page?", "浏览器最后停在了错误页面？")}>
           <Form
-            submit={() => api.credentials.finishLogin({ payload: { cwd, name, redirect: redirect.trim() } })}
+            submit={() => api.login.finishLogin({ payload: { cwd, name, redirect: redirect.trim() } })}
             submitLabel={t("Finish login", "完成登录")}
             onDone={finish}
           >
@@ -96,7 +96,7 @@ export function LogoutButton({ project, server }: OfServer): VNode {
       title: t(`Log out of ${server.name}?`, `退出 ${server.name} 的登录？`),
       consequence: t("Its tools may stop working until you log in again.", "重新登录之前，它的工具可能无法使用。"),
       label,
-      call: api.credentials.logout({ payload: refOf(project.cwd, server) }),
+      call: api.login.logout({ payload: refOf(project.cwd, server) }),
       onDone: ({ revoked }) =>
         toast(
           revoked

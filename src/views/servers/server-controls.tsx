@@ -22,7 +22,7 @@ export function DeleteButton({ cwd, name, file, onRemoved }: DeleteProps): VNode
       title: t(`Delete ${name}?`, `删除 ${name}？`),
       consequence: t(`Its entry is removed from ${file}.`, `将从 ${file} 中移除这项配置。`),
       label: t("Delete", "删除"),
-      call: api.config.remove({ payload: { cwd, name, file } }),
+      call: api.editing.remove({ payload: { cwd, name, file } }),
       onDone: () => {
         toast(t(`Deleted ${name}.`, `已删除 ${name}。`))
         onRemoved?.()
@@ -45,8 +45,8 @@ export function ServerControls({ project, server, action, go, onRemoved }: Contr
   const payload = refOf(cwd, server)
   const report = (...results: ReadonlyArray<TestResult>): void => toast(results.map(testSummary).join(" "))
   const test = (): Promise<void> =>
-    action.run(api.servers.test({ payload: { cwd, names: [name] } }), (results) => report(...results))
-  const restart = (): Promise<void> => action.run(api.servers.restart({ payload }), report)
+    action.run(api.running.test({ payload: { cwd, names: [name] } }), (results) => report(...results))
+  const restart = (): Promise<void> => action.run(api.running.restart({ payload }), report)
   const edit = (): void => go(source === "connection" ? { to: "home", tab: "connections" } : { to: "edit", server })
   const editable = (writable && server.transport !== "none") || source === "connection"
   return (
@@ -61,7 +61,7 @@ export function ServerControls({ project, server, action, go, onRemoved }: Contr
         <Switch
           on={enabled}
           label={t(`Enable ${name}`, `启用 ${name}`)}
-          onPress={() => action.run(api.config.setEnabled({ payload: { ...payload, enabled: !enabled } }))}
+          onPress={() => action.run(api.editing.setEnabled({ payload: { ...payload, enabled: !enabled } }))}
         />
       )}
     </div>

@@ -39,7 +39,7 @@ function receive(event: OverviewEvent): void {
 }
 
 // A frozen host or a dead tunnel leaves the stream open and silent.
-const heartbeat = Effect.suspend(() => api.status.projects()).pipe(
+const heartbeat = Effect.suspend(() => api.inspection.projects()).pipe(
   Effect.ignore,
   Effect.timeout("10 seconds"),
   Effect.delay("10 seconds"),
@@ -47,7 +47,7 @@ const heartbeat = Effect.suspend(() => api.status.projects()).pipe(
 )
 
 const follow = (cwd: ReadonlyArray<string>): Effect.Effect<unknown> =>
-  Stream.unwrap(api.status.events({ query: { cwd } })).pipe(
+  Stream.unwrap(api.live.events({ query: { cwd } })).pipe(
     Stream.runForEach((event) => Effect.sync(() => receive(event))),
     Effect.raceFirst(heartbeat),
     Effect.match({

@@ -41,7 +41,7 @@ function FindingRow({ level, subject, message, fix }: Finding): VNode {
 export function Doctor({ project: { cwd } }: InProject): VNode {
   const action = useAction()
   const [findings, setFindings] = useState<ReadonlyArray<Finding>>([])
-  const check = (): Promise<void> => action.run(api.status.doctor({ payload: { cwd } }), setFindings)
+  const check = (): Promise<void> => action.run(api.diagnosis.doctor({ payload: { cwd } }), setFindings)
   return (
     <Section
       title={t("Doctor", "诊断")}
@@ -65,7 +65,8 @@ export function Export({ project: { cwd } }: InProject): VNode {
   const { toast } = useOverlays()
   const action = useAction()
   const [text, setText] = useState<string>()
-  const load = (): Promise<void> => action.run(api.config.export({ payload: { cwd } }), (value) => setText(json(value)))
+  const load = (): Promise<void> =>
+    action.run(api.transfer.exportServers({ payload: { cwd } }), (value) => setText(json(value)))
   const copy = (value: string): Promise<void> =>
     navigator.clipboard.writeText(value).then(
       () => toast(t("Copied.", "已复制。")),

@@ -43,7 +43,7 @@ const Outcome = ({ profile: { backup, removeCommand } }: { readonly profile: Pro
 
 export function Migration(): VNode {
   const { confirm } = useOverlays()
-  const preview = useQuery(() => api.config.migrate({ payload: { dryRun: true } }), [])
+  const preview = useQuery(() => api.transfer.migrate({ payload: { dryRun: true } }), [])
   const [done, setDone] = useState<ReadonlyArray<MigrationReport>>([])
   const migrate = ({ profile, patchFile }: Profile): void =>
     confirm({
@@ -53,7 +53,7 @@ export function Migration(): VNode {
         `其中的服务会迁入本插件，并从 ${patchFile} 中移除对应的配置块。原文件会保留备份。`,
       ),
       label: t("Migrate", "迁移"),
-      call: api.config.migrate({ payload: { profile } }),
+      call: api.transfer.migrate({ payload: { profile } }),
       onDone: (report) => {
         setDone([...done, report])
         preview.reload()

@@ -19,7 +19,7 @@ function SecretForm({ name, onSaved, onCancel }: SecretFormProps): VNode {
   const payload = { ...fields, name: fields.name.trim() }
   return (
     <Form
-      submit={() => api.credentials.setSecret({ payload })}
+      submit={() => api.secrets.setSecret({ payload })}
       submitLabel={t("Save", "保存")}
       onDone={() => onSaved(payload.name)}
       onCancel={onCancel}
@@ -61,7 +61,7 @@ export function useSecretDialog(onSaved?: () => void): (name?: string) => void {
 
 export function Secrets(): VNode {
   const { confirm } = useOverlays()
-  const secrets = useQuery(() => api.credentials.secrets(), [], 2000)
+  const secrets = useQuery(() => api.secrets.secrets(), [], 2000)
   const askForSecret = useSecretDialog(secrets.reload)
   const remove = (name: string): void =>
     confirm({
@@ -71,7 +71,7 @@ export function Secrets(): VNode {
         "它的值无法恢复，引用它的服务可能无法继续使用。",
       ),
       label: t("Delete", "删除"),
-      call: api.credentials.removeSecret({ payload: { name } }),
+      call: api.secrets.removeSecret({ payload: { name } }),
       onDone: secrets.reload,
     })
   const row = (name: string): VNode => (

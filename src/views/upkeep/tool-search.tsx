@@ -32,7 +32,7 @@ function Hit({ project, go, hit }: InProject & Navigating & { readonly hit: Sear
 }
 
 function Hits({ project, go, query }: InProject & Navigating & { readonly query: string }): VNode {
-  const search = api.servers.search({ query: { cwd: project.cwd, query, limit: 10 } })
+  const search = api.inspection.search({ query: { cwd: project.cwd, query, limit: 10 } })
   const result = useQuery(() => Effect.delay(search, "150 millis"), [query])
   return (
     <Answer to={result}>

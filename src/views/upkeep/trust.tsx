@@ -20,7 +20,7 @@ function Trusted({ root, servers, onRevoked }: TrustedProject & { readonly onRev
         "被撤销的服务会停止运行，并重新等待你的批准。",
       ),
       label: t("Revoke", "撤销"),
-      call: api.config.untrust({ payload: { cwd: root, ...(name && { names: [name] }) } }),
+      call: api.trust.untrust({ payload: { cwd: root, ...(name && { names: [name] }) } }),
       onDone: onRevoked,
     })
   const row = (name: string): VNode => (
@@ -43,7 +43,7 @@ function Trusted({ root, servers, onRevoked }: TrustedProject & { readonly onRev
 }
 
 export function Trust(): VNode {
-  const trusted = useQuery(() => api.config.trusted(), [])
+  const trusted = useQuery(() => api.trust.trusted(), [])
   return (
     <Section
       title={t("Approved project servers", "已批准的项目服务")}

@@ -1,13 +1,9 @@
 import * as Layer from "effect/Layer"
 import { layerConnector } from "../../../src/layers/mcp/connector.ts"
 import { layerLogins } from "../../../src/layers/mcp/logins.ts"
-import { Redactor } from "../../../src/services/secrets/redactor.ts"
-import { Vault } from "../../../src/services/secrets/vault.ts"
+import { layerBase } from "../../../src/layers/core.ts"
 
-export const mcpLayers = Layer.merge(layerConnector, layerLogins).pipe(
-  Layer.provideMerge(Redactor.layer),
-  Layer.provideMerge(Vault.layer),
-)
+export const mcpLayers = Layer.provideMerge(Layer.merge(layerConnector, layerLogins), layerBase)
 
 export const remote = ({ url }, more = {}) => ({
   kind: "remote",

@@ -11,6 +11,7 @@ import { ConnectionLost, Refused, TimedOut, Unanswered, Unauthorized } from "../
 import { CatalogCache } from "../../../src/services/catalog/catalog-cache.ts"
 import { ConnectionStore } from "../../../src/services/connections/connection-store.ts"
 import { Resolver } from "../../../src/services/desired/resolver.ts"
+import { declareConnection } from "../../../src/services/desired/server.ts"
 import { Connector } from "../../../src/services/ports/connector.ts"
 import { Projects } from "../../../src/services/projects/projects.ts"
 import { Refresher } from "../../../src/services/projects/refresher.ts"
@@ -256,9 +257,11 @@ for (const [outage, begin] of Object.entries({ refuses: { fault: REFUSED }, hang
       ConnectionStore.use((store) =>
         store.change("bridge", () =>
           Effect.succeed({
-            ...newConnection("bridge"),
-            options: { reconnect: { enabled: false } },
-            endpoints: [{ label: "a", baseUrl: "http://127.0.0.1:1", headers: {}, confirm: false }],
+            connection: {
+              ...newConnection("bridge"),
+              options: { reconnect: { enabled: false } },
+              endpoints: [{ label: "a", baseUrl: "http://127.0.0.1:1", headers: {}, confirm: false }],
+            },
           }),
         ),
       ),
@@ -303,11 +306,11 @@ supervised(
     const store = yield* ConnectionStore
     const endpoints = [{ label: "a", baseUrl: "http://127.0.0.1:1", headers: {}, confirm: false }]
     const connection = { ...newConnection("bridge"), endpoints }
-    const spec = yield* (yield* Resolver).resolve(store.declare(connection), project.root)
+    const spec = yield* (yield* Resolver).resolve(declareConnection(store.file, connection), project.root)
     const tested = yield* (yield* Upstreams).acquire(spec)
     server.fault = REFUSED
     yield* Effect.flip(tested.list)
-    yield* store.change("bridge", () => Effect.succeed(connection))
+    yield* store.change("bridge", () => Effect.succeed({ connection }))
     yield* project.current
     server.fault = undefined
     yield* pass(2000)

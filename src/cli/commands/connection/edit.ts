@@ -42,7 +42,7 @@ const isAmong = (names: ReadonlyArray<string>, name: string): boolean =>
 /** Undefined if nothing changes. Names match in any letter case, as headers do. */
 const merged = Effect.fnUntraced(function* (current: StringMap, added: StringMap, removed: ReadonlyArray<string> = []) {
   const unknown = removed.find((name) => !isAmong(Object.keys(current), name))
-  if (unknown) return yield* invalid(`There is no ${unknown} to remove.`, `没有可删除的 ${unknown}。`)
+  if (unknown) return yield* invalid({ en: `There is no ${unknown} to remove.`, zh: `没有可删除的 ${unknown}。` })
   const replaced = [...Object.keys(added), ...removed]
   return replaced.length > 0
     ? { ...Record.filter(current, (_, name) => !isAmong(replaced, name)), ...added }
@@ -75,10 +75,10 @@ export const add = command(
   },
   Effect.fnUntraced(function* ({ isDefault, checks: added, ...endpoint }, management) {
     const { name, label } = endpoint
-    const { vaulted } = yield* management.addEndpoint(endpoint)
+    const { vaulted } = yield* management.connections.addEndpoint(endpoint)
     const checks = yield* merged((yield* findConnection(management, name)).checks, added)
-    if (checks) yield* management.editConnection({ name, checks })
-    if (isDefault) yield* management.setDefault({ name, label })
+    if (checks) yield* management.connections.editConnection({ name, checks })
+    if (isDefault) yield* management.connections.setDefault({ name, label })
     const message = t(`Added ${label} to ${name}.`, `已为 ${name} 添加端点 ${label}。`)
     return yield* changed(management, name, message, vaultedLines(vaulted))
   }),
@@ -126,8 +126,8 @@ export const edit = command(
         "请在连接名称之后写出要修改的端点。",
       )
     }
-    const change = label ? yield* management.editEndpoint({ name, label, ...own }) : undefined
-    if (anyGiven(shared)) yield* management.editConnection({ name, ...shared })
+    const change = label ? yield* management.connections.editEndpoint({ name, label, ...own }) : undefined
+    if (anyGiven(shared)) yield* management.connections.editConnection({ name, ...shared })
     return yield* changed(
       management,
       name,
@@ -148,7 +148,7 @@ export const remove = command(
     input: { name, label: optionalOperand("label", t("Only this endpoint", "只删除这个端点")) },
   },
   Effect.fnUntraced(function* ({ name, label }, management) {
-    yield* management.removeEndpoint({ name, label })
+    yield* management.connections.removeEndpoint({ name, label })
     const message = label
       ? t(`Removed ${label} from ${name}.`, `已删除 ${name} 的端点 ${label}。`)
       : t(`Removed ${name} and all its endpoints.`, `已删除 ${name} 及其所有端点。`)

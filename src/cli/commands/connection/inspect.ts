@@ -52,7 +52,7 @@ export const list = command(
     input: { name: optionalOperand("name", t("Only this connection", "只显示这个连接")) },
   },
   Effect.fnUntraced(function* ({ name }, management) {
-    const { servers, connections: all } = yield* management.overview({})
+    const { servers, connections: all } = yield* management.inspection.overview({})
     const connections = name ? [yield* findConnection(management, name)] : all
     const serverOf = (connection: ConnectionView): ServerView | undefined =>
       servers.find((server) => server.source === "connection" && server.name === connection.name)
@@ -91,7 +91,7 @@ export const test = command(
     },
   },
   Effect.fnUntraced(function* (request, management) {
-    const tests = yield* management.testEndpoints(request).pipe(withProgress(t("Testing", "正在测试")))
+    const tests = yield* management.connections.testEndpoints(request).pipe(withProgress(t("Testing", "正在测试")))
     const ok = tests.every(passes)
     const lines = ({ label, mcp, results }: EndpointTest): Lines =>
       titled(label, [...testLines({ ...mcp, name: "MCP" }), ...Object.entries(results).map(checkLine)])

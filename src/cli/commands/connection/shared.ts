@@ -14,7 +14,7 @@ export const name = operand("name", t("The connection, which is its server's nam
 export const label = operand("label", t("The endpoint's label", "端点的标签"))
 
 export const findConnection = Effect.fnUntraced(function* (management: Management["Service"], wanted: string) {
-  const { connections } = yield* management.overview({})
+  const { connections } = yield* management.inspection.overview({})
   const found = connections.find((connection) => connection.name === wanted)
   const suggestions = connections.map((connection) => connection.name)
   return found ?? (yield* new NotFound({ kind: "connection", wanted, suggestions }))
@@ -36,7 +36,7 @@ export const changed = Effect.fnUntraced(function* (
   message: string,
   notes: Lines = [],
 ): Effect.fn.Return<Report> {
-  const { connections } = yield* management.overview({})
+  const { connections } = yield* management.inspection.overview({})
   const connection = connections.find((each) => each.name === connectionName)
   const active = connection && findEndpoint(connection, connection.active)
   const target = active && `${active.label} (${active.baseUrl})`

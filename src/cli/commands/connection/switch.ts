@@ -16,7 +16,7 @@ export const use = command(
     input: { name, label },
   },
   Effect.fnUntraced(function* ({ name, label }, management) {
-    yield* management.useEndpoint({ name, label })
+    yield* management.connections.useEndpoint({ name, label })
     return yield* changed(management, name, t(`Switched ${name} to ${label}.`, `${name} 已切换到 ${label}。`))
   }),
 )
@@ -36,7 +36,7 @@ export const setDefault = command(
     if (clear === (label !== undefined)) {
       return yield* usageError("Give either a label or --clear.", "请给出端点标签或 --clear，二者选一。")
     }
-    yield* management.setDefault({ name, label })
+    yield* management.connections.setDefault({ name, label })
     const message = label
       ? t(`${name} now starts on ${label}.`, `${name} 的默认端点已设为 ${label}。`)
       : t(`${name} now starts on its last active endpoint.`, `已清除 ${name} 的默认端点，启动时将沿用上次的端点。`)

@@ -1,6 +1,7 @@
 import http from "node:http"
 import https from "node:https"
 import { invalid } from "../../../domain/errors.ts"
+import { serverReason } from "../../../domain/reasons/server.ts"
 import type { Environment } from "../../../services/ports/environment.ts"
 
 export type Variables = Environment["Service"]["variables"]
@@ -26,7 +27,7 @@ function proxyFor(url: URL, variables: Variables): URL | undefined {
   if (!name || isLoopback(url) || isExempt(url, read("NO_PROXY"))) return undefined
   const proxy = URL.parse(read(name).includes("://") ? read(name) : `http://${read(name)}`)
   if (proxy && /^https?:$/.test(proxy.protocol)) return proxy
-  throw invalid(`${name} is not the address of an HTTP proxy.`, `${name} 不是 HTTP 代理的地址。`)
+  throw invalid(serverReason("badProxy", name))
 }
 
 /** The pool of sockets for one origin, direct or through the proxy that the variables name. */

@@ -5,6 +5,7 @@ import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import type { LoginFailed } from "../../../domain/errors.ts"
 import { type Localized, say } from "../../../domain/localized.ts"
+import { loginReason } from "../../../domain/reasons/login.ts"
 import { isLoopback } from "../http/agent.ts"
 import { within } from "../within.ts"
 
@@ -23,7 +24,7 @@ export const openCallback = Effect.fnUntraced(function* (
   redirectUri: string | undefined,
 ): Effect.fn.Return<Callback, Localized, Scope.Scope> {
   const url = URL.parse(redirectUri ?? ANY_PORT)
-  if (!url) return yield* Effect.fail(say("oauth.redirectUri is not a URL.", "oauth.redirectUri 不是有效的 URL。"))
+  if (!url) return yield* Effect.fail(loginReason("badRedirectUri"))
   if (redirectUri && !(url.protocol === "http:" && isLoopback(url))) return { redirectUrl: redirectUri, handle() {} }
 
   const server = http.createServer()
@@ -34,11 +35,7 @@ export const openCallback = Effect.fnUntraced(function* (
         const host = url.hostname.startsWith("[") ? "::1" : url.hostname.startsWith("127.") ? url.hostname : "127.0.0.1"
         return once(server.listen(Number(url.port || 80), host), "listening")
       },
-      catch: () =>
-        say(
-          `Cannot listen on ${url.host} for the browser. Is another login open?`,
-          `无法在 ${url.host} 上等待浏览器回调，是否已有另一个登录在进行？`,
-        ),
+      catch: () => loginReason("portTaken", url.host),
     }),
     () =>
       Effect.promise(async () => {

@@ -14,6 +14,7 @@ import {
 } from "@modelcontextprotocol/client"
 import type { OAuthSettings } from "../../../domain/entry.ts"
 import { invalid } from "../../../domain/errors.ts"
+import { loginReason } from "../../../domain/reasons/login.ts"
 import { tokensToKeep } from "./authority.ts"
 import { forgiving } from "./quirks.ts"
 import type { StoredLogin } from "./stored-login.ts"
@@ -111,10 +112,7 @@ export class Flow {
     const { serverUrl, settings, previous, challenge, redirectUrl } = this.#options
     const fetchFn = forgiving(this.#options.fetchFn)
     if (!redirectUrl && !(settings.clientId && settings.clientSecret)) {
-      throw invalid(
-        "The client_credentials grant needs oauth.clientId and oauth.clientSecret.",
-        "client_credentials 方式需要 oauth.clientId 和 oauth.clientSecret。",
-      )
+      throw invalid(loginReason("needsClient"))
     }
     const resourceMetadataUrl = challenge.resourceMetadataUrl ?? URL.parse(previous.metadataUrl ?? "") ?? undefined
     this.discovery ??= await discover(serverUrl, resourceMetadataUrl, fetchFn)
@@ -145,10 +143,7 @@ export class Flow {
     const client_id = registeredClient(settings)
     if (!client_id) return undefined
     if (previous.grant?.client.client_id === client_id && previous.grant.issuer !== issuer) {
-      throw invalid(
-        "The server now names another authorization server. If you expect that, log out first.",
-        "该服务指向了另一个授权服务器。如果这符合预期，请先退出登录。",
-      )
+      throw invalid(loginReason("newIssuer"))
     }
     return { client_id, client_secret: settings.clientSecret, issuer }
   }

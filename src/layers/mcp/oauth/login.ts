@@ -11,6 +11,7 @@ import { explain } from "../../../domain/explain.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
 import { type Localized, say } from "../../../domain/localized.ts"
 import { messageOf } from "../../../domain/message.ts"
+import { loginReason } from "../../../domain/reasons/login.ts"
 import { Environment } from "../../../services/ports/environment.ts"
 import type { PendingLogin } from "../../../services/ports/logins.ts"
 import { Redactor } from "../../../services/secrets/redactor.ts"
@@ -20,19 +21,10 @@ import { openCallback } from "./callback.ts"
 import { type Challenge, Flow } from "./flow.ts"
 import { loginStore } from "./stored-login.ts"
 
-const NO_OAUTH = say(
-  "Its entry turns OAuth off, or brings its own Authorization header.",
-  "该服务的配置关闭了 OAuth，或自带 Authorization 请求头。",
-)
-const NOT_THIS_LOGIN = say(
-  "That address does not belong to this login. Use the whole address that the browser was sent to.",
-  "该地址不属于本次登录，请使用浏览器最终跳转到的完整地址。",
-)
-const NO_WEB_ADDRESS = say("The server's sign-in page is not a web address.", "服务给出的登录页面不是网页地址。")
-const NO_REGISTRATION = say(
-  "The server does not register new clients, or has no OAuth. Set oauth.clientId, or give it a key in headers.",
-  "该服务不接受客户端自动注册，或不支持 OAuth。请设置 oauth.clientId，或在 headers 中提供密钥。",
-)
+const NO_OAUTH = loginReason("oauthOff")
+const NOT_THIS_LOGIN = loginReason("wrongRedirect")
+const NO_WEB_ADDRESS = loginReason("badSignInPage")
+const NO_REGISTRATION = loginReason("noRegistration")
 
 function reasonOf(error: unknown, redact: Redact): Localized {
   if (isServerError(error)) return explain(error).cause

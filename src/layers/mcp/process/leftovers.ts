@@ -1,7 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { cacheFolder } from "../../../services/storage/state-file.ts"
+import { cacheFolder } from "../../../services/cache/cache-folder.ts"
 
 const Identity = Schema.Struct({ pid: Schema.Int, started: Schema.Finite })
 

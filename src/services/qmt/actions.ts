@@ -1,14 +1,14 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { QMT } from "../domain/connection.ts"
-import type { ActionError } from "../domain/errors.ts"
-import { describe } from "../domain/explain.ts"
-import type { ServerView } from "../domain/overview.ts"
-import { type CheckResult, isoTime, type State } from "../domain/status.ts"
-import type { Management } from "../services/management/management.ts"
-import type { McpStatus, SyncStatus } from "./api.ts"
-
-type Actions = Management["Service"]
+import { describe } from "../../domain/explain.ts"
+import type { ServerView } from "../../domain/overview.ts"
+import { type McpStatus, QMT, type SyncStatus } from "../../domain/qmt.ts"
+import type { StatusQuery } from "../../domain/requests.ts"
+import { type CheckResult, isoTime, type State } from "../../domain/status.ts"
+import { type CheckResults, RestChecks } from "../checks/rest-checks.ts"
+import { get } from "../inspection/overview.ts"
+import { snapshotOf } from "../projects/lookup.ts"
+import * as running from "../running/actions.ts"
 
 /** For this long after its last answer, a server that is idle counts as connected. */
 const RECENT_MS = 30_000
@@ -31,17 +31,14 @@ const NO_BRIDGE: Pick<ServerView, "state" | "toolCount" | "url" | "error" | "che
   toolCount: 0,
 }
 
-export const mcpStatus = Effect.fnUntraced(function* (
-  management: Actions,
-  { cwd, server, refresh }: { cwd?: string | undefined; server?: string | undefined; refresh?: boolean | undefined },
-): Effect.fn.Return<McpStatus, ActionError> {
+export const mcpStatus = Effect.fnUntraced(function* ({ cwd, server, refresh }: StatusQuery) {
   const name = server || QMT
-  const look = Effect.catchTag(management.get({ cwd, name }), "NotFound", (error) =>
+  const look = Effect.catchTag(get({ cwd, name }), "NotFound", (error) =>
     name === QMT ? Effect.succeed(NO_BRIDGE) : error,
   )
   let view = yield* look
   if (refresh && view !== NO_BRIDGE) {
-    yield* (view.state === "idle" ? management.test : management.refresh)({ cwd, names: [name] })
+    yield* (view.state === "idle" ? running.test : running.refresh)({ cwd, names: [name] })
     view = yield* look
   }
   const now = yield* Clock.currentTimeMillis
@@ -56,16 +53,27 @@ export const mcpStatus = Effect.fnUntraced(function* (
     toolCount: view.toolCount,
     error: view.error ? describe(view.error) : isStale ? NOT_IN_USE : null,
     checkedAt,
-  }
+  } satisfies McpStatus
 })
 
-export const syncStatus = Effect.fnUntraced(function* (
-  management: Actions,
-  refresh: boolean | undefined,
-): Effect.fn.Return<SyncStatus, ActionError> {
-  const mcp = yield* mcpStatus(management, { refresh })
-  const results = yield* management.checkResults(QMT)
+/** The latest REST checks, run now if there are none yet. */
+const checkResults = Effect.fnUntraced(function* (name: string) {
+  const { resultsOf, refresh } = yield* RestChecks
+  const connection = (yield* snapshotOf({})).connections.find((candidate) => candidate.name === name)
+  if (!connection) return {}
+  if (Object.values(resultsOf(connection)).some(({ state }) => state === "connecting")) yield* refresh(connection)
+  return resultsOf(connection)
+})
+
+export const syncStatus = Effect.fnUntraced(function* ({ refresh }: Pick<StatusQuery, "refresh">) {
+  const mcp = yield* mcpStatus({ refresh })
+  const results: CheckResults = yield* checkResults(QMT)
   const light = (name: string): CheckResult =>
     results[name] ?? { state: mcp.state === "disabled" ? "disabled" : "unconfigured" }
-  return { connection: light("connection"), positions: light("positions"), quotes: light("quotes"), mcp }
+  return {
+    connection: light("connection"),
+    positions: light("positions"),
+    quotes: light("quotes"),
+    mcp,
+  } satisfies SyncStatus
 })

@@ -1,0 +1,52 @@
+import { type Localized, say } from "../localized.ts"
+import { catalogue } from "../reason.ts"
+
+export const callReason = catalogue("call", {
+  notForSubagents: (tool: string) => ({
+    en: `${tool} is not for subagents.`,
+    zh: `子代理不能使用 ${tool}。`,
+    next: say("Leave it to the main agent.", "请交给主代理。"),
+  }),
+  switched: (name: string, label: string, isCertain: boolean) => ({
+    en: `${name} ${isCertain ? "was" : "may have been"} switched to the endpoint ${label} after this step began, so the call was not sent.`,
+    zh: `本步开始后，${name} ${isCertain ? "已" : "可能已"}切换到端点 ${label}，调用未发出。`,
+    next: say("If it is still right there, call again.", "如果在该端点上仍应执行，请重新调用。"),
+  }),
+  toolOff: (name: string) => ({
+    en: `${name} is switched off.`,
+    zh: `${name} 已被关闭。`,
+    next: say(
+      "Only the user can allow it, in the entry's tools.allow and tools.deny.",
+      "可在该服务的 tools.allow 和 tools.deny 中调整。",
+    ),
+  }),
+  toolWithheld: (name: string, reason: Localized) => ({
+    en: `${name} is withheld: ${reason.en}.`,
+    zh: `${name} 未被采用：${reason.zh}。`,
+    next: say("The server has to correct it.", "需要由该服务修正。"),
+  }),
+  keepsChanging: (server: string) => ({
+    en: `${server} keeps changing, so the call was not sent.`,
+    zh: `${server} 一直在变动，调用未发出。`,
+    next: say("Call it again.", "请重试。"),
+  }),
+  wrongArguments: (name: string, message: string) => ({
+    en: `Wrong arguments for ${name}: ${message}`,
+    zh: `${name} 的参数有误：${message}`,
+  }),
+  whichServer: (names: ReadonlyArray<string>) => ({
+    en: `Name the server to read from: ${names.join(", ")}.`,
+    zh: `请指定要读取的服务：${names.join("、")}。`,
+  }),
+  notAnObject: () => ({
+    en: "The arguments are not a JSON object, so the call was not sent.",
+    zh: "参数不是 JSON 对象，调用未发出。",
+  }),
+  tooManyDigits: (digits: string) => ({
+    en: `${digits} has too many digits to be sent as a number.`,
+    zh: `${digits} 位数太多，无法作为数字准确发送。`,
+    next: say("If the tool takes it as text, put it in double quotes.", "如果工具接受文本，请给它加上双引号。"),
+  }),
+  needsName: (action: string) => ({ en: `${action} needs a name.`, zh: `${action} 需要 name。` }),
+  needsConfig: (action: string) => ({ en: `${action} needs a config.`, zh: `${action} 需要 config。` }),
+})

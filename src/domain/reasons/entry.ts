@@ -1,0 +1,55 @@
+import { LIMITS } from "../limits.ts"
+import { type Localized, say } from "../localized.ts"
+import { catalogue } from "../reason.ts"
+
+export const entryReason = catalogue("entry", {
+  malformed: (name: string, where: string, message: Localized) => ({
+    en: `${name} in ${where} cannot be used. ${message.en}`,
+    zh: `${where} 中的 ${name} 无法使用。${message.zh}`,
+  }),
+  needsProfile: () => ({
+    en: "The profile scope needs a profile.",
+    zh: "profile 范围需要指定 profile。",
+    next: say("Give --profile.", "请加上 --profile。"),
+  }),
+  noFolder: (root: string) => ({ en: `The folder ${root} does not exist.`, zh: `文件夹 ${root} 不存在。` }),
+  linkedToShared: (target: string) => ({
+    en: `it is a link to ${target}, which other clients share and is never written; edit that file`,
+    zh: `它链接到 ${target}，该文件由其他客户端共用，不会被改写，请手动编辑`,
+  }),
+  tooManyServers: () => ({
+    en: `There are ${LIMITS.servers} servers already, which is the limit.`,
+    zh: `服务数已达到 ${LIMITS.servers} 个的上限。`,
+    next: say("Remove one first.", "请先删除一个。"),
+  }),
+  isConnection: (name: string) => ({
+    en: `${name} is a connection.`,
+    zh: `${name} 是连接。`,
+    next: say(
+      `Remove it with \`dsh-mcp connection remove ${name}\`.`,
+      `请用 \`dsh-mcp connection remove ${name}\` 删除。`,
+    ),
+  }),
+  coveredByGlob: (list: string, tool: string) => ({
+    en: `A glob in tools.${list} covers ${tool}.`,
+    zh: `tools.${list} 中的通配符包含了 ${tool}。`,
+    next: say("Edit that list.", "请编辑该列表。"),
+  }),
+  notHttp: () => ({
+    en: "Its url is not an HTTP address once variables are expanded.",
+    zh: "展开变量后，url 不是 HTTP 地址。",
+  }),
+  badHeader: (name: string) => ({
+    en: `The header ${JSON.stringify(name)} has a line break or another character that HTTP does not allow.`,
+    zh: `请求头 ${JSON.stringify(name)} 含有换行或其他 HTTP 不允许的字符。`,
+  }),
+  envFileUnreadable: (file: string, reason: Localized) => ({
+    en: `Its envFile ${file} cannot be read: ${reason.en}.`,
+    zh: `无法读取 envFile ${file}：${reason.zh}。`,
+  }),
+  envFileMissing: (file: string) => ({ en: `Its envFile ${file} does not exist.`, zh: `envFile ${file} 不存在。` }),
+  pastTheLimit: () => ({
+    en: `It is past the limit of ${LIMITS.servers} servers.`,
+    zh: `已超出 ${LIMITS.servers} 个服务的上限。`,
+  }),
+})

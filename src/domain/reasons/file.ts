@@ -1,0 +1,12 @@
+import { catalogue } from "../reason.ts"
+
+export const fileReason = catalogue("file", {
+  damaged: () => ({ en: "it is damaged; restore it or move it away", zh: "文件已损坏，请恢复它或将其移走" }),
+  newerFormat: () => ({ en: "a newer release wrote it; upgrade the plugin", zh: "它由更新的版本写入，请升级插件" }),
+  notUtf8: () => ({ en: "it is not UTF-8 text; save it as UTF-8", zh: "不是 UTF-8 文本，请另存为 UTF-8 编码" }),
+  diskFull: () => ({ en: "the disk is full", zh: "磁盘已满" }),
+  isFolder: () => ({ en: "it is a folder", zh: "这是一个文件夹" }),
+  locked: () => ({ en: "another program holds its lock", zh: "另一个程序正持有它的锁" }),
+  tooLarge: (limit: string) => ({ en: `it is larger than ${limit}`, zh: `文件超过 ${limit}` }),
+  notRegular: () => ({ en: "it is not a regular file", zh: "不是普通文件" }),
+})

@@ -1,0 +1,27 @@
+import { type Localized, say } from "../localized.ts"
+import { catalogue } from "../reason.ts"
+
+export const statusReason = catalogue("status", {
+  slowFirstListing: (server: string) => ({
+    en: `${server} has not listed its tools yet, so the model starts without them. Run \`dsh-mcp test ${server}\` once to cache them.`,
+    zh: `${server} 尚未列出工具，模型暂时用不到它们。运行一次 \`dsh-mcp test ${server}\` 即可缓存。`,
+  }),
+  toolWithheld: (name: string, tool: string, reason: Localized) => ({
+    en: `${name}: the tool ${tool} is withheld: ${reason.en}.`,
+    zh: `${name}：工具 ${tool} 未被采用：${reason.zh}。`,
+  }),
+  awaitingTrust: (held: string, trust: string) => ({
+    en: `Held until you approve them: ${held}. Review them with ${trust}.`,
+    zh: `以下服务待批准后才会运行：${held}。请用 ${trust} 审核。`,
+  }),
+  cacheNotWritten: (reason: Localized) => ({
+    en: `It cannot be written (${reason.en}), so what belongs there is not kept.`,
+    zh: `无法写入（${reason.zh}），本应保存在这里的内容不会保留。`,
+    next: say("Check the folder's permissions and the free space.", "请检查该文件夹的权限和磁盘剩余空间。"),
+  }),
+  defect: (detail: string, isRestarted: boolean) => ({
+    en: `It failed unexpectedly${isRestarted ? ", and is started again" : ""}: ${detail}`,
+    zh: `意外出错${isRestarted ? "，将重新启动" : ""}：${detail}`,
+    next: say("This is a defect of the plugin. Please report it.", "这是本插件的缺陷，欢迎反馈。"),
+  }),
+})

@@ -1,0 +1,183 @@
+import * as Schema from "effect/Schema"
+import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
+import * as HttpApiGroup from "effect/http-api/HttpApiGroup"
+import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
+import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog.ts"
+import { Strings } from "../domain/entry.ts"
+import * as E from "../domain/errors.ts"
+import * as View from "../domain/overview.ts"
+import { McpStatus, SyncStatus } from "../domain/qmt.ts"
+import * as Request from "../domain/requests.ts"
+import { CallRecord, LogLine } from "../domain/status.ts"
+
+// A group and its endpoints have the names of the `Management` feature and actions that answer them.
+
+const { get, post } = HttpApiEndpoint
+const group = HttpApiGroup.make
+const list = Schema.Array
+const inProject = Request.InProject.fields
+const server = Request.ServerRef.fields
+
+/** From looking a server up by its name. */
+const finding = [E.NotFound, E.InvalidInput] as const
+/** From a request to that server. */
+const asking = [...finding, E.Unanswered, E.Rejected, E.CallRefused] as const
+const writing = [E.InvalidInput, E.FileError] as const
+const rewriting = [...writing, E.NotFound, E.ReadOnlySource] as const
+
+export const inspection = group("inspection").add(
+  get("overview", "/servers", { query: inProject, success: View.Overview }),
+  get("get", "/servers/get", { query: server, success: View.ServerView, error: finding }),
+  get("logs", "/servers/logs", { query: server, success: list(LogLine), error: finding }),
+  get("recentCalls", "/servers/calls", { query: server, success: list(CallRecord), error: finding }),
+  get("search", "/search", {
+    query: { ...inProject, ...Request.Search.fields },
+    success: View.SearchResult,
+    error: E.NotFound,
+  }),
+  get("projects", "/projects", { success: Strings }),
+)
+
+export const live = group("live").add(
+  get("events", "/events", {
+    query: { cwd: Schema.optional(Strings) },
+    success: HttpApiSchema.StreamSse({ data: View.OverviewEvent, keepAlive: "15 seconds" }),
+  }),
+)
+
+export const diagnosis = group("diagnosis").add(
+  post("doctor", "/doctor", { payload: Request.InProject, success: list(View.Finding), error: finding }),
+)
+
+export const qmt = group("qmt").add(
+  get("mcpStatus", "/mcp-status", { query: Request.StatusQuery.fields, success: McpStatus, error: finding }),
+  get("syncStatus", "/sync-status", {
+    query: { refresh: Request.StatusQuery.fields.refresh },
+    success: SyncStatus,
+    error: finding,
+  }),
+)
+
+export const running = group("running").add(
+  get("tools", "/servers/tools", {
+    query: server,
+    success: View.ToolList,
+    error: [...finding, E.Unanswered, E.Rejected],
+  }),
+  get("resources", "/servers/resources", { query: server, success: list(Resource), error: asking }),
+  get("prompts", "/servers/prompts", { query: server, success: list(Prompt), error: asking }),
+  post("test", "/servers/test", { payload: Request.SomeServers, success: list(View.TestResult), error: finding }),
+  post("refresh", "/servers/refresh", { payload: Request.SomeServers, error: finding }),
+  post("restart", "/servers/restart", { payload: Request.ServerRef, success: View.TestResult, error: finding }),
+  post("call", "/servers/call", { payload: Request.CallTool, success: JsonObject, error: asking }),
+  post("readResource", "/servers/resource", {
+    payload: Request.ReadResource,
+    success: list(ResourceContent),
+    error: asking,
+  }),
+  post("getPrompt", "/servers/prompt", { payload: Request.GetPrompt, success: Schema.String, error: asking }),
+)
+
+export const editing = group("editing").add(
+  post("add", "/servers/add", {
+    payload: Request.AddServer,
+    success: View.Change,
+    error: [...writing, E.AlreadyExists],
+  }),
+  post("update", "/servers/update", {
+    payload: Request.UpdateServer,
+    success: View.Change,
+    error: [...rewriting, E.ChangedMeanwhile],
+  }),
+  post("remove", "/servers/remove", { payload: Request.ServerRef, success: View.Change, error: rewriting }),
+  post("setEnabled", "/servers/enable", { payload: Request.SetEnabled, success: View.Change, error: rewriting }),
+  post("setToolRule", "/servers/tool-rule", {
+    payload: Request.SetToolRule,
+    success: View.Change,
+    error: [...rewriting, E.ChangedMeanwhile],
+  }),
+  post("testDraft", "/servers/test-draft", {
+    payload: Request.UpdateServer,
+    success: View.TestResult,
+    error: E.InvalidInput,
+  }),
+  post("newPlugin", "/plugins/new", {
+    payload: Request.NewPlugin,
+    success: View.Change,
+    error: [...writing, E.AlreadyExists],
+  }),
+)
+
+export const connections = group("connections").add(
+  post("addEndpoint", "/connections/add", {
+    payload: Request.AddEndpoint,
+    success: View.Change,
+    error: [...writing, E.AlreadyExists],
+  }),
+  post("editEndpoint", "/connections/edit", {
+    payload: Request.EditEndpoint,
+    success: View.Change,
+    error: [...writing, E.NotFound, E.AlreadyExists],
+  }),
+  post("editConnection", "/connections/configure", {
+    payload: Request.EditConnection,
+    error: [...writing, E.NotFound],
+  }),
+  post("removeEndpoint", "/connections/remove", { payload: Request.ConnectionRef, error: [E.FileError, E.NotFound] }),
+  post("useEndpoint", "/connections/use", { payload: Request.EndpointRef, error: [...writing, E.NotFound] }),
+  post("setDefault", "/connections/default", { payload: Request.ConnectionRef, error: [E.FileError, E.NotFound] }),
+  post("testEndpoints", "/connections/test", {
+    payload: Request.ConnectionRef,
+    success: list(View.EndpointTest),
+    error: E.NotFound,
+  }),
+)
+
+export const trust = group("trust").add(
+  get("trusted", "/trust", { success: list(View.TrustedProject), error: E.FileError }),
+  post("approve", "/trust/approve", {
+    payload: Request.Approve,
+    success: Strings,
+    error: [E.FileError, E.ChangedMeanwhile],
+  }),
+  post("untrust", "/trust/revoke", { payload: Request.SomeServers, success: Strings, error: E.FileError }),
+)
+
+export const secrets = group("secrets").add(
+  get("secrets", "/secrets", { success: Strings, error: E.FileError }),
+  post("setSecret", "/secrets/set", { payload: Request.SetSecret, error: writing }),
+  post("removeSecret", "/secrets/remove", { payload: Request.SecretRef, error: [E.FileError, E.NotFound] }),
+)
+
+export const login = group("login").add(
+  post("beginLogin", "/login/begin", {
+    payload: Request.ServerRef,
+    success: Schema.Struct({ url: Schema.optional(Schema.String) }),
+    error: [...finding, E.Unanswered, E.LoginFailed, E.FileError],
+  }),
+  post("finishLogin", "/login/finish", {
+    payload: Request.FinishLogin,
+    success: View.TestResult,
+    error: [...finding, E.Unanswered, E.LoginFailed],
+  }),
+  post("logout", "/logout", {
+    payload: Request.ServerRef,
+    success: Schema.Struct({ hadLogin: Schema.Boolean, revoked: Schema.Boolean }),
+    error: [...finding, E.Unanswered, E.FileError],
+  }),
+)
+
+export const transfer = group("transfer").add(
+  get("importSources", "/import/sources", { query: inProject, success: list(View.ImportSource) }),
+  post("importServers", "/import", {
+    payload: Request.Import,
+    success: View.ImportReport,
+    error: [...writing, E.NotFound],
+  }),
+  post("exportServers", "/export", { payload: Request.SomeServers, success: JsonObject, error: finding }),
+  post("migrate", "/migrate", {
+    payload: Request.Migrate,
+    success: View.MigrationReport,
+    error: [...writing, E.AlreadyExists],
+  }),
+)

@@ -1,0 +1,68 @@
+import * as Effect from "effect/Effect"
+import { baseUrlOf, type Connection, type Endpoint, findEndpoint } from "../../domain/connection.ts"
+import type { Options } from "../../domain/entry.ts"
+import { AlreadyExists, invalid, NotFound } from "../../domain/errors.ts"
+import { connectionReason } from "../../domain/reasons/connection.ts"
+import { ConnectionStore, type Edited } from "../connections/connection-store.ts"
+import { suggest } from "../search/suggest.ts"
+import { stash, unmask } from "../secrets/stash.ts"
+import { snapshotOf } from "../projects/lookup.ts"
+
+export const noConnection = (wanted: string, all: ReadonlyArray<Connection>): NotFound =>
+  new NotFound({
+    kind: "connection",
+    wanted,
+    suggestions: suggest(
+      wanted,
+      all.map(({ name }) => name),
+    ),
+  })
+
+export function endpointOf(connection: Connection, wanted: string): Effect.Effect<Endpoint, NotFound> {
+  const endpoint = findEndpoint(connection, wanted)
+  const suggestions = connection.endpoints.map(({ label }) => label)
+  return endpoint ? Effect.succeed(endpoint) : Effect.fail(new NotFound({ kind: "endpoint", wanted, suggestions }))
+}
+
+/** Changes a connection that exists. */
+export const change = Effect.fnUntraced(function* <A extends Edited, E, R>(
+  name: string,
+  edit: (connection: Connection) => Effect.Effect<A, E, R>,
+) {
+  const edited = yield* (yield* ConnectionStore).change(name, (connection, all): Effect.Effect<A, E | NotFound, R> =>
+    connection ? edit(connection) : Effect.fail(noConnection(name, all)),
+  )
+  yield* snapshotOf({})
+  return edited
+})
+
+export const replace = <E, R>(
+  name: string,
+  edit: (connection: Connection) => Effect.Effect<Connection | undefined, E, R>,
+) => Effect.asVoid(change(name, (before) => Effect.map(edit(before), (connection) => ({ connection }))))
+
+export const changeOptions = (name: string, edit: (options: Options) => Options) =>
+  replace(name, (connection) => Effect.succeed({ ...connection, options: edit(connection.options) }))
+
+/** An endpoint as it is stored: checked, with its address in order and its credentials in the vault. */
+export const storable = Effect.fnUntraced(function* (connection: Connection, typed: Endpoint, before?: Endpoint) {
+  const label = typed.label.trim()
+  if (!/^\P{Cc}{1,64}$/u.test(label)) return yield* invalid(connectionReason("badLabel"))
+  if (label !== before?.label && findEndpoint(connection, label))
+    return yield* new AlreadyExists({ taken: label, where: connection.name })
+  const given = yield* unmask(
+    { url: typed.baseUrl, headers: typed.headers },
+    before && { url: before.baseUrl, headers: before.headers },
+  )
+  const url = yield* Effect.fromResult(baseUrlOf(given.url, connection.mcpPath))
+  const { entries, vaulted } = yield* stash([
+    { name: `${connection.name}_${label}`, place: label, config: { ...given, url } },
+  ])
+  const endpoints = entries.map(({ config }): Endpoint => ({
+    label,
+    baseUrl: config.url,
+    headers: config.headers,
+    confirm: typed.confirm,
+  }))
+  return { endpoints, vaulted }
+})

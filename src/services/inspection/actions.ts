@@ -1,0 +1,1 @@
+export { get, logs, overview, projects, recentCalls, search } from "./overview.ts"

@@ -1,0 +1,47 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { ServerError } from "../../domain/errors.ts"
+import type { TestResult } from "../../domain/overview.ts"
+import { Resolver } from "../desired/resolver.ts"
+import type { Declared } from "../desired/server.ts"
+import { type BoundServer, toolsOf, upstreamOf } from "../projects/snapshot.ts"
+import type { Upstream } from "../upstreams/upstream.ts"
+import { Upstreams } from "../upstreams/upstreams.ts"
+
+/** Held, so that an edit of the entry does not close it under the action. */
+export const hold = Effect.fnUntraced(function* (bound: BoundServer) {
+  return yield* (yield* Upstreams).acquire((yield* upstreamOf(bound)).spec)
+})
+
+export const testWith = Effect.fnUntraced(function* (
+  bound: BoundServer,
+  action: (upstream: Upstream) => Effect.Effect<void, ServerError>,
+) {
+  const began = yield* Clock.currentTimeMillis
+  const outcome = yield* Effect.result(
+    Effect.flatMap(
+      Effect.mapError(hold(bound), ({ reason }) => reason),
+      action,
+    ),
+  )
+  const base = { name: bound.server.name, ms: (yield* Clock.currentTimeMillis) - began }
+  const result: TestResult = Result.isFailure(outcome)
+    ? { ...base, ok: false, tools: [], withheld: [], error: outcome.failure }
+    : {
+        ...base,
+        ok: true,
+        tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
+        withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
+      }
+  return result
+})
+
+export const testServer = (bound: BoundServer) => testWith(bound, ({ list }) => list)
+
+/** Tests an entry that is in no file, or is not the one in use. */
+export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {
+  const spec = yield* Effect.result((yield* Resolver).resolve(declared, root))
+  const upstream = Result.isSuccess(spec) ? yield* (yield* Upstreams).acquire(spec.success) : undefined
+  return yield* testServer({ server: { ...declared, spec }, upstream })
+}, Effect.scoped)

@@ -1,0 +1,3 @@
+export { exportServers } from "./exporting.ts"
+export { importServers, importSources } from "./importing.ts"
+export { migrate } from "./migrate.ts"

@@ -2,9 +2,9 @@ import os from "node:os"
 import path from "node:path"
 import type { WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
+import { describeProblem, describeReason } from "../domain/explain.ts"
 import type { Change, EntrySummary, ServerView, TestResult } from "../domain/overview.ts"
 import { type State, STATE_NAMES } from "../domain/status.ts"
-import { placeOf } from "../services/monitor/reports.ts"
 import { errorJson, errorLines } from "./failure.ts"
 import { counted, listed, locale, t } from "./terminal/locale.ts"
 import {
@@ -105,15 +105,17 @@ export function entryFields(target: string, config: EntryConfig): ReadonlyArray<
   ]
 }
 
-export const problemJson = (problem: Problem): object => ({ ...problem, message: problem.message[locale] })
+export const problemJson = (problem: Problem): object => ({
+  ...problem,
+  message: describeReason(problem.message, locale),
+})
 
 export const problemLines = (problems: ReadonlyArray<Problem>): Lines =>
   titled(
     t("Problems", "问题"),
     problems.flatMap((problem) => {
-      const [first, ...rest] = paragraph(problem.message[locale])
-      const place = placeOf({ ...problem, file: shortPath(problem.file) })
-      return [warning(`${place}${t(": ", "：")}${first}`), ...indented(rest)]
+      const [first = "", ...rest] = paragraph(describeProblem({ ...problem, file: shortPath(problem.file) }, locale))
+      return [warning(first), ...indented(rest)]
     }),
   )
 

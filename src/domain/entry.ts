@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { MAX_DELAY_MS } from "./limits.ts"
-import { Localized } from "./localized.ts"
+import { Reason } from "./reason.ts"
 
 const field = <S extends Schema.Top>(schema: S, description: string) =>
   Schema.optionalKey(schema).annotateKey({ description })
@@ -114,7 +114,7 @@ export const Problem = Schema.Struct({
   server: Schema.optional(Schema.String),
   line: Schema.optional(Schema.Int),
   column: Schema.optional(Schema.Int),
-  message: Localized,
+  message: Reason,
 })
 export type Problem = typeof Problem.Type
 

@@ -1,3 +1,4 @@
+import type { Problem } from "./entry.ts"
 import type { NotFound, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
 import type { Reason } from "./reason.ts"
@@ -216,11 +217,13 @@ export function explain(error: SwitchboardError): Explanation {
         ],
         [`${error.server} 声明于 ${error.file}，本插件不会改写它。`, "请直接在那里修改，或停用该服务。"],
       )
-    case "FileError":
+    case "FileError": {
+      const { en, zh, next = say("Fix that and try again.", "请解决后重试。") } = error.reason
       return both(
-        [`Cannot use ${error.file}: ${error.reason.en}`, "The file was left as it is. Fix that and try again."],
-        [`无法使用 ${error.file}：${error.reason.zh}`, "文件未被改动，请解决后重试。"],
+        [`Cannot use ${error.file}: ${en}`, `The file was left as it is. ${next.en}`],
+        [`无法使用 ${error.file}：${zh}`, `文件未被改动，${next.zh}`],
       )
+    }
     case "LoginFailed":
       return both(
         [`The login to ${error.server} failed: ${error.reason.en}`, "Try again, or check the entry's oauth settings."],
@@ -240,5 +243,11 @@ export const describe = (error: SwitchboardError, locale: Locale = "en"): string
 
 export const describeReason = (reason: Reason, locale: Locale): string => joined(worded(reason), locale)
 
-export const describeIncident = ({ subject, reason }: Incident, locale: Locale): string =>
+export const describeIncident = ({ subject, reason }: Pick<Incident, "subject" | "reason">, locale: Locale): string =>
   `${subject}${locale === "zh" ? "：" : ": "}${describeReason(reason, locale)}`
+
+export const placeOf = ({ file, line, column, server }: Problem): string =>
+  [file, line, column].filter((part) => part !== undefined).join(":") + (server ? ` (${server})` : "")
+
+export const describeProblem = (problem: Problem, locale: Locale): string =>
+  describeIncident({ subject: placeOf(problem), reason: problem.message }, locale)

@@ -1,3 +1,4 @@
+import * as JsonPointer from "effect/JsonPointer"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { JsonObject, Tool, ToolAnnotations, WithheldTool } from "./catalog.ts"
@@ -36,6 +37,7 @@ const textOf = (value: unknown): string | undefined => (Predicate.isString(value
 
 function follow(root: JsonObject, reference: unknown): unknown {
   if (!Predicate.isString(reference) || !/^#(?:\/|$)/.test(reference)) return undefined
+  // Servers often leave a name such as `List[str]` unencoded, which `JsonPointer.parseUriFragment` would refuse.
   const pointer = Result.getOrElse(
     Result.try(() => decodeURIComponent(reference)),
     () => reference,
@@ -43,7 +45,7 @@ function follow(root: JsonObject, reference: unknown): unknown {
   return pointer
     .split("/")
     .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
+    .map(JsonPointer.unescapeToken)
     .reduce<unknown>((node, step) => (Predicate.hasProperty(node, step) ? node[step] : undefined), root)
 }
 

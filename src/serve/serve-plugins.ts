@@ -2,6 +2,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
+import { describeReason } from "../domain/explain.ts"
 import { layerEnvironment } from "../layers/node/environment.ts"
 import { layerFiles } from "../layers/node/files.ts"
 import { memoize } from "../services/memoize.ts"
@@ -30,7 +31,7 @@ const locate = Effect.fnUntraced(function* (given: string) {
 
 function usable(inspected: Inspected): Array<Plugin> {
   if (Result.isSuccess(inspected)) return [inspected.success]
-  log(`Skipped ${inspected.failure.file}: ${inspected.failure.reason.en}`)
+  log(`Skipped ${inspected.failure.file}: ${describeReason(inspected.failure.reason, "en")}`)
   return []
 }
 

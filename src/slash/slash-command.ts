@@ -2,12 +2,11 @@ import * as Effect from "effect/Effect"
 import type { Prompt } from "../domain/catalog.ts"
 import type { StringMap } from "../domain/entry.ts"
 import { type ActionError, invalid } from "../domain/errors.ts"
-import { describe } from "../domain/explain.ts"
+import { describe, describeProblem } from "../domain/explain.ts"
 import { type Locale, say } from "../domain/localized.ts"
 import type { Overview } from "../domain/overview.ts"
 import { STATE_NAMES } from "../domain/status.ts"
 import type { Management } from "../services/management/management.ts"
-import { placeOf } from "../services/monitor/reports.ts"
 
 export interface SlashOutcome {
   readonly text: string
@@ -29,7 +28,7 @@ function statusText({ servers, connections, problems }: Overview, locale: Locale
       const detail = error ? describe(error, locale) : say(`${toolCount} tools`, `${toolCount} 个工具`)[locale]
       return `${name}${endpoint ? ` → ${endpoint}` : ""}: ${STATE_NAMES[state][locale]} · ${detail}`
     })
-  const all = [...lines, ...problems.map((problem) => `${placeOf(problem)}: ${problem.message[locale]}`)]
+  const all = [...lines, ...problems.map((problem) => describeProblem(problem, locale))]
   return all.join("\n") || say("No MCP servers yet. Add one in Settings.", "还没有 MCP 服务，可在设置中添加。")[locale]
 }
 

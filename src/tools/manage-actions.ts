@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import type { JsonObject } from "../domain/catalog.ts"
 import type { EntryConfig } from "../domain/entry.ts"
-import { type ActionError, invalid, InvalidInput } from "../domain/errors.ts"
-import { describe } from "../domain/explain.ts"
+import { type ActionError, invalid } from "../domain/errors.ts"
+import { describe, describeProblem } from "../domain/explain.ts"
 import { type Localized, say } from "../domain/localized.ts"
 import type { Change, ServerView } from "../domain/overview.ts"
 import { summarize } from "../domain/summary.ts"
@@ -10,7 +10,6 @@ import { variablesOf } from "../domain/variables.ts"
 import { callReason } from "../domain/reasons/call.ts"
 import { readEntry } from "../services/config/read.ts"
 import { askUser } from "../services/session/consent.ts"
-import { placeOf } from "../services/monitor/reports.ts"
 import type { ManageInput } from "./manage.ts"
 import type { ToolContext } from "./tool.ts"
 
@@ -48,7 +47,7 @@ export const manage = Effect.fnUntraced(function* (
     const { servers, problems } = yield* management.inspection.overview({ cwd })
     return {
       servers: servers.filter(({ id }) => visible.has(id)).map(brief),
-      problems: problems.map((problem) => `${placeOf(problem)}: ${problem.message.en}`),
+      problems: problems.map((problem) => describeProblem(problem, "en")),
     }
   }
   if (!name) return yield* invalid(callReason("needsName", action))
@@ -75,8 +74,7 @@ export const manage = Effect.fnUntraced(function* (
     if (failure) return { name, file, tools: [], reason: describe(failure) }
     return { name, file, tools: (yield* serverToolsOf(name)).map(({ tool }) => tool.name) }
   })
-  const entryOf = (given: JsonObject) =>
-    Effect.mapError(Effect.fromResult(readEntry(name, given)), (reason) => new InvalidInput({ reason }))
+  const entryOf = (given: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(given)), invalid)
   const noConfig = invalid(callReason("needsConfig", action))
 
   if (action === "add") {

@@ -1,9 +1,10 @@
 import { LIMITS } from "../limits.ts"
 import { type Localized, say } from "../localized.ts"
-import { catalogue } from "../reason.ts"
+import { catalogue, type Reason } from "../reason.ts"
 
 export const entryReason = catalogue("entry", {
-  malformed: (name: string, where: string, message: Localized) => ({
+  malformed: (name: string, where: string, message: Reason) => ({
+    ...(message.next && { next: message.next }),
     en: `${name} in ${where} cannot be used. ${message.en}`,
     zh: `${where} 中的 ${name} 无法使用。${message.zh}`,
   }),

@@ -27,6 +27,11 @@ export const transferReason = catalogue("transfer", {
     en: `There is no profile named ${profile}.`,
     zh: `没有名为 ${profile} 的 profile。`,
   }),
+  blockEntangled: (owner: string) => ({
+    en: `Removing the block of ${owner} would change the rows around it.`,
+    zh: `删除 ${owner} 的配置块会影响其前后的内容。`,
+    next: { en: "Remove it by hand.", zh: "请手动删除。" },
+  }),
   notAServerRow: (client: string) => ({
     en: `A row is not a ${client} row with a "serverName".`,
     zh: `有一行不是带“serverName”的 ${client} 配置。`,

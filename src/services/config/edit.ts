@@ -3,17 +3,25 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { type EntryConfig, isEnabled, transportOf } from "../../domain/entry.ts"
 import type { FileError } from "../../domain/errors.ts"
-import { say } from "../../domain/localized.ts"
 import { validName } from "../../domain/names.ts"
+import { configReason } from "../../domain/reasons/config.ts"
 import { put, rewrite, switchOff, switchOn } from "./edit/entry.ts"
 import { draftOf, reconcile } from "./edit/reconcile.ts"
-import { scaffold, shelfForNew } from "./edit/scaffold.ts"
+import { scaffold, listForNew } from "./edit/scaffold.ts"
 import { applySplices, changeBody } from "./edit/text.ts"
 import { configOf, type FileConfig } from "./entry/config.ts"
 import { isMapping, type Mapping } from "./entry/fields.ts"
 import { declarationsOf, readEntry } from "./read.ts"
-import { Refusal, refuse } from "./refusal.ts"
-import { namerOf, OFFICIAL_CLIENT, ROW_ID_PREFIX, type Shelf, shelvesOf, type Slot, slotsOf } from "./shape.ts"
+import { refuse } from "./refusal.ts"
+import {
+  nameResolver,
+  OFFICIAL_CLIENT,
+  ROW_ID_PREFIX,
+  type ServerList,
+  serverListsOf,
+  type RawEntry,
+  rawEntriesOf,
+} from "./shape.ts"
 import { checking, checkSize, parseTrees } from "./syntax/parse.ts"
 import type { Parsed } from "./syntax/tree.ts"
 
@@ -27,41 +35,38 @@ export type Edit =
 /** What must be true of a server once the new text is read. Its config is undefined if it is gone or malformed. */
 type Expectation = (config: EntryConfig | undefined) => boolean
 
-const NOT_IN_PLACE = say(
-  "This change cannot be made without altering something else in it, as when entries share a YAML anchor. Edit it by hand.",
-  "无法在不影响其他内容的情况下完成此修改（例如多个条目共用 YAML 锚点）。请手动编辑。",
-)
+const NOT_IN_PLACE = configReason("notInPlace")
 
-function insert(shelf: Shelf, declaredName: string): Slot & { readonly raw: Mapping } {
-  const { items, rows } = shelf
+function insert(list: ServerList, declaredName: string): RawEntry & { readonly raw: Mapping } {
+  const { items, rows } = list
   const row = { id: ROW_ID_PREFIX + declaredName, name: OFFICIAL_CLIENT, config: { serverName: declaredName } }
   const raw = Array.isArray(items) ? (rows ? row : { name: declaredName }) : {}
   if (Array.isArray(items)) items.push(raw)
   else put(items, declaredName, raw)
-  return { shelf, declaredName, raw }
+  return { list, declaredName, raw }
 }
 
-function remove({ shelf: { items }, declaredName = "", raw }: Slot): void {
+function remove({ list: { items }, declaredName = "", raw }: RawEntry): void {
   if (Array.isArray(items)) items.splice(items.indexOf(raw), 1)
   else delete items[declaredName]
 }
 
 /** Makes the edits in a draft of the file's value. */
-function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findShelf: () => Shelf): Map<string, Expectation> {
-  const slots = draft.documents.flatMap((document) => shelvesOf(document) ?? []).flatMap(slotsOf)
-  const nameOf = namerOf(slots)
-  const byName = new Map<string, ReadonlyArray<Slot>>()
-  for (const slot of slots) {
-    const name = slot.declaredName && nameOf(slot.declaredName)
-    if (name) byName.set(name, [...(byName.get(name) ?? []), slot])
+function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findList: () => ServerList): Map<string, Expectation> {
+  const rawEntries = draft.documents.flatMap((document) => serverListsOf(document) ?? []).flatMap(rawEntriesOf)
+  const nameOf = nameResolver(rawEntries)
+  const byName = new Map<string, ReadonlyArray<RawEntry>>()
+  for (const entry of rawEntries) {
+    const name = entry.declaredName && nameOf(entry.declaredName)
+    if (name) byName.set(name, [...(byName.get(name) ?? []), entry])
   }
   const expectations = new Map<string, Expectation>()
-  let shelf: Shelf | undefined
+  let list: ServerList | undefined
 
-  function write(name: string, slot: Slot, given: FileConfig): void {
+  function write(name: string, entry: RawEntry, given: FileConfig): void {
     const config = configOf(given)
-    const target = isMapping(slot.raw) ? { ...slot, raw: slot.raw } : insert(slot.shelf, slot.declaredName ?? name)
-    rewrite(target.raw, target.shelf, config)
+    const target = isMapping(entry.raw) ? { ...entry, raw: entry.raw } : insert(entry.list, entry.declaredName ?? name)
+    rewrite(target.raw, target.list, config)
     byName.set(name, [target, ...(byName.get(name)?.slice(1) ?? [])])
     // An empty `args` cannot be told from none where the command is a list.
     expectations.set(name, (read) => isDeepStrictEqual({ args: [], ...read }, { args: [], ...config }))
@@ -73,10 +78,10 @@ function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findShelf: () => 
     expectations.set(name, (read) => read === undefined)
   }
 
-  function turn(name: string, { raw, shelf }: Slot, enabled: boolean): void {
-    const before = Result.getOrUndefined(readEntry(name, raw, shelf.dialect))
+  function toggle(name: string, { raw, list }: RawEntry, enabled: boolean): void {
+    const before = Result.getOrUndefined(readEntry(raw, list.dialect))
     if (enabled && before && transportOf(before) === "none") return discard(name)
-    if (!isMapping(raw)) refuse(`"${name}" is not an object, so it has no switch.`, `“${name}”不是对象，无法切换。`)
+    if (!isMapping(raw)) refuse(configReason("noSwitch", name))
     if (enabled) switchOn(raw)
     else switchOff(raw)
     expectations.set(name, (read) => (read ? isEnabled(read) === enabled : !before))
@@ -84,14 +89,14 @@ function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findShelf: () => 
 
   for (const edit of edits) {
     const name = validName(edit.name)
-    const slot = byName.get(name)?.[0]
+    const entry = byName.get(name)?.[0]
     if (edit.op === "add") {
-      if (slot) refuse(`It already has a server named "${name}".`, `其中已有名为“${name}”的服务。`)
-      write(name, insert((shelf ??= findShelf()), edit.name), edit.config)
-    } else if (!slot) refuse(`It has no server named "${name}".`, `其中没有名为“${name}”的服务。`)
-    else if (edit.op === "replace") write(name, slot, edit.config)
+      if (entry) refuse(configReason("nameTaken", name))
+      write(name, insert((list ??= findList()), edit.name), edit.config)
+    } else if (!entry) refuse(configReason("noSuchName", name))
+    else if (edit.op === "replace") write(name, entry, edit.config)
     else if (edit.op === "remove") discard(name)
-    else turn(name, slot, edit.enabled)
+    else toggle(name, entry, edit.enabled)
   }
   return expectations
 }
@@ -111,9 +116,9 @@ const edited = Effect.fnUntraced(function* (file: string, original: string, edit
 
   const draft = { documents: documents.map(draftOf), trees }
   const { result, expectations } = yield* checking(file, text, () => {
-    const expectations = applyEdits(draft, edits, () => shelfForNew(text, yaml, draft))
-    const page = { text, yaml, unit: indentUnit(text, yaml) }
-    const splices = trees.flatMap((tree, at) => reconcile(page, tree, documents[at], draft.documents[at]))
+    const expectations = applyEdits(draft, edits, () => listForNew(text, yaml, draft))
+    const source = { text, yaml, unit: indentUnit(text, yaml) }
+    const splices = trees.flatMap((tree, at) => reconcile(source, tree, documents[at], draft.documents[at]))
     const result = applySplices(text, splices)
     checkSize(result)
     return { result, expectations }
@@ -122,10 +127,10 @@ const edited = Effect.fnUntraced(function* (file: string, original: string, edit
 
   const reread = yield* Effect.mapError(parse(result), () => ({ file, message: NOT_IN_PLACE }))
   return yield* checking(file, result, () => {
-    if (!isDeepStrictEqual(reread.documents, draft.documents)) throw new Refusal(NOT_IN_PLACE)
+    if (!isDeepStrictEqual(reread.documents, draft.documents)) refuse(NOT_IN_PLACE)
     const { entries } = declarationsOf({ file, text: result }, reread)
     const configs = new Map(entries.map(({ name, config }) => [name, config]))
-    for (const [name, holds] of expectations) if (!holds(configs.get(name))) throw new Refusal(NOT_IN_PLACE)
+    for (const [name, holds] of expectations) if (!holds(configs.get(name))) refuse(NOT_IN_PLACE)
     return result
   })
 })

@@ -1,3 +1,4 @@
+import { configReason } from "../../domain/reasons/config.ts"
 import { refuse } from "./refusal.ts"
 import type { Parsed } from "./syntax/tree.ts"
 
@@ -19,13 +20,7 @@ export function findBlock(text: string, owner: string): Block | undefined {
   const begin = text.indexOf(beginMarker(owner))
   const end = text.indexOf(endMarker(owner))
   if (begin < 0 && end < 0) return undefined
-  if (begin < 0 || end < begin) {
-    refuse(
-      `The markers of ${owner} are not a begin followed by an end.`,
-      `${owner} 的起止标记不成对或顺序颠倒。`,
-      Math.max(begin, end),
-    )
-  }
+  if (begin < 0 || end < begin) refuse(configReason("unpairedMarkers", owner), Math.max(begin, end))
   return { begin, end }
 }
 

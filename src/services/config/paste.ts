@@ -4,7 +4,7 @@ import { isRow, isMapping } from "./entry/fields.ts"
 import { entriesOfCommands } from "./paste/command-line.ts"
 import { nameFor } from "./paste/name.ts"
 import { declarationsOf } from "./read.ts"
-import { isShelfKey, looksLikeEntry } from "./shape.ts"
+import { isServersKey, looksLikeEntry } from "./shape.ts"
 import { checking, checkSize, firstLineOf, formatOf, parseText, withoutBom } from "./syntax/parse.ts"
 
 const file = "-"
@@ -28,7 +28,7 @@ function named(entries: ReadonlyArray<unknown>): unknown {
 /** An entry on its own becomes a list of one. */
 function asServerList(document: unknown): unknown {
   if (Array.isArray(document)) return named(document)
-  return looksLikeEntry(document) && !Object.keys(document).some(isShelfKey) ? named([document]) : document
+  return looksLikeEntry(document) && !Object.keys(document).some(isServersKey) ? named([document]) : document
 }
 
 /** Reads what a user may paste: any client's config or a piece of one, a bare entry, a URL or a command line. */

@@ -3,11 +3,13 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { type Localized, say } from "../../domain/localized.ts"
+import type { Reason } from "../../domain/reason.ts"
+import { configReason } from "../../domain/reasons/config.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import type { Dialect } from "./dialect.ts"
 import { caveatOf, configOf, type FileConfig, mayHaveCaveats } from "./entry/config.ts"
-import { attempt, Refusal, refuse } from "./refusal.ts"
-import { namerOf, projectShelves, shelvesOf, slotsOf, straysIn, straysOf } from "./shape.ts"
+import { attempt, refuse } from "./refusal.ts"
+import { nameResolver, projectLists, serverListsOf, rawEntriesOf, misplacedInside, misplacedBeside } from "./shape.ts"
 import { outerSwitches } from "./switches.ts"
 import { checking, formatOf, parseText, problemOf } from "./syntax/parse.ts"
 import { overridden, type Parsed } from "./syntax/tree.ts"
@@ -26,87 +28,57 @@ export interface ConfigText {
 const SHOWN = 10
 
 /** One entry in any client's spelling. */
-export const readEntry = (_name: string, raw: unknown, dialect?: Dialect): Result.Result<FileConfig, Localized> =>
+export const readEntry = (raw: unknown, dialect?: Dialect): Result.Result<FileConfig, Reason> =>
   Result.mapError(
     attempt(() => configOf(raw, dialect)),
     ({ reason }) => reason,
   )
-
-export const refuseShape = (): never =>
-  refuse(
-    'It holds no list of servers. Put them under "mcpServers" or "servers", each under its name.',
-    "其中没有服务列表。请把服务按名称写在“mcpServers”或“servers”之下。",
-  )
-
-export const refuseCount = (): never =>
-  refuse(`It is past the limit of ${LIMITS.servers} servers.`, `已超出 ${LIMITS.servers} 个服务的上限。`)
 
 function repeatedKeys({ file, text }: ConfigText, { trees }: Parsed): ReadonlyArray<Problem> {
   return trees
     .flatMap(overridden)
     .filter(({ key = "" }) => !/^(?:\/\/|_+comment|<<$)/.test(key))
     .slice(0, SHOWN)
-    .map(({ key, start }) => {
-      const reason = say(
-        `"${key}" is ignored here, because the same key follows. Rename or remove one.`,
-        `此处的“${key}”被忽略，因为后面有同名的键。请重命名或删除其中一个。`,
-      )
-      return problemOf(file, text, new Refusal(reason, start))
-    })
+    .map(({ key = "", start }) => problemOf(file, text, { reason: configReason("repeatedKey", key), offset: start }))
 }
-
-const NAMELESS = say('An entry in the list of servers has no "name".', "服务列表中有一项缺少“name”。")
-const REPEATED = say(
-  "A second entry has this name and is ignored. Rename or remove one.",
-  "还有一个同名条目，已被忽略。请重命名或删除其中一个。",
-)
-const stray = (key: string): Localized =>
-  say(
-    `"${key}" stands outside the list of servers and is ignored. Check the brackets or the indentation.`,
-    `“${key}”位于服务列表之外，已被忽略。请检查括号或缩进。`,
-  )
-const nestedIn = (name: string, key: string): Localized =>
-  say(
-    `"${key}" stands inside the entry "${name}" and is ignored. Check the brackets or the indentation.`,
-    `“${key}”位于条目“${name}”之内，已被忽略。请检查括号或缩进。`,
-  )
 
 /** What parsed text declares. */
 export function declarationsOf(source: ConfigText, parsed: Parsed): Declarations {
   const { file, dialect, projectRoot } = source
-  // Such a file holds a client's other settings too, and perhaps no servers.
+  // A client's file without "mcp" in its name holds its other settings too, and perhaps no servers.
   const isSettings = dialect !== undefined && !/mcp/i.test(path.basename(file))
   const entries: Array<Entry> = []
   const problems = [...repeatedKeys(source, parsed)]
 
-  const slots = parsed.documents.flatMap((document) => {
-    const local = projectShelves(document, projectRoot).flatMap(slotsOf)
-    const shelves = shelvesOf(document, isSettings || local.length > 0) ?? refuseShape()
-    // A client's other settings are no strays, nor is a YAML anchor that entries share.
-    const strays = (isSettings ? [] : straysOf(document, shelves))
+  const rawEntries = parsed.documents.flatMap((document) => {
+    const local = projectLists(document, projectRoot).flatMap(rawEntriesOf)
+    const lists = serverListsOf(document, isSettings || local.length > 0) ?? refuse(configReason("noServerList"))
+    // A client's other settings are not misplaced entries, nor is a YAML anchor that entries share.
+    const misplaced = (isSettings ? [] : misplacedBeside(document, lists))
       .slice(0, SHOWN)
       .filter((key) => !source.text.includes(`${key}: &`))
-    for (const key of strays) problems.push({ file, message: stray(key) })
-    return [...local, ...shelves.flatMap(slotsOf)]
+    for (const key of misplaced) problems.push({ file, message: configReason("outsideList", key) })
+    return [...local, ...lists.flatMap(rawEntriesOf)]
   })
-  if (slots.length > LIMITS.servers) refuseCount()
+  if (rawEntries.length > LIMITS.servers) refuse(entryReason("pastTheLimit"))
 
-  const nameOf = namerOf(slots)
+  const nameOf = nameResolver(rawEntries)
   const switched = outerSwitches(parsed.documents[0], projectRoot)
   const caveat = mayHaveCaveats(source.text) ? caveatOf : () => undefined
   const seen = new Set<string>()
-  for (const { shelf, declaredName, raw } of slots) {
+  for (const { list, declaredName, raw } of rawEntries) {
     if (!declaredName) {
-      problems.push({ file, message: NAMELESS })
+      problems.push({ file, message: configReason("nameless") })
       continue
     }
     const name = nameOf(declaredName)
-    const read = seen.has(name) ? Result.fail(REPEATED) : readEntry(name, raw, dialect ?? shelf.dialect)
+    const read = seen.has(name) ? Result.fail(configReason("repeatedName")) : readEntry(raw, dialect ?? list.dialect)
     seen.add(name)
     if (Result.isSuccess(read)) entries.push({ name, declaredName, config: switched(declaredName, read.success) })
     const message = Result.isSuccess(read) ? caveat(raw, read.success) : read.failure
     if (message) problems.push({ file, server: name, message })
-    for (const key of straysIn(raw).slice(0, SHOWN)) problems.push({ file, message: nestedIn(declaredName, key) })
+    for (const key of misplacedInside(raw).slice(0, SHOWN))
+      problems.push({ file, message: configReason("insideEntry", key, declaredName) })
   }
   return { entries, problems }
 }

@@ -1,20 +1,20 @@
 import * as Result from "effect/Result"
-import { type Localized, say } from "../../domain/localized.ts"
+import type { Reason } from "../../domain/reason.ts"
 
 /** Thrown from deep inside the synchronous readers and editors, and caught by `attempt` at their edge. */
 export class Refusal {
-  readonly reason: Localized
+  readonly reason: Reason
   /** Where in the text the cause lies. */
   readonly offset: number | undefined
 
-  constructor(reason: Localized, offset?: number) {
+  constructor(reason: Reason, offset?: number) {
     this.reason = reason
     this.offset = offset
   }
 }
 
-export function refuse(en: string, zh: string, offset?: number): never {
-  throw new Refusal(say(en, zh), offset)
+export function refuse(reason: Reason, offset?: number): never {
+  throw new Refusal(reason, offset)
 }
 
 export function attempt<A>(work: () => A): Result.Result<A, Refusal> {

@@ -1,58 +1,57 @@
 import { SERVER_NAME } from "../../domain/entry.ts"
 import { hashedName, validName } from "../../domain/names.ts"
+import { configReason } from "../../domain/reasons/config.ts"
 import { type Dialect, DIALECTS } from "./dialect.ts"
-import { fieldsOf, isMapping, isRow, type Mapping, placeOf, plainKey } from "./entry/fields.ts"
+import { fieldsOf, isMapping, isRow, type Mapping, propertyOf, plainKey } from "./entry/fields.ts"
 import { refuse } from "./refusal.ts"
 
 export const OFFICIAL_CLIENT = "@deepseek-ai/dsh-mcp-client"
 export const ROW_ID_PREFIX = "panel-mcp-"
 
-/** A place where a file keeps servers: a map by name, a list of named entries, or a list of Cordis rows. */
-export interface Shelf {
+/** Where a file keeps servers: a map by name, a list of named entries, or a list of Cordis rows. */
+export interface ServerList {
   readonly items: Mapping | Array<unknown>
   readonly rows?: boolean
   /** The keys of `items` that are not servers. */
   readonly others?: RegExp
-  /** What the key that it stands under gives away. */
+  /** The client's dialect, where the key above the list reveals it. */
   readonly dialect?: Dialect
 }
 
 /** One entry as it stands in a file, usable or not. */
-export interface Slot {
-  readonly shelf: Shelf
+export interface RawEntry {
+  readonly list: ServerList
   /** Absent if an item of a list has none. */
   readonly declaredName: string | undefined
   readonly raw: unknown
 }
 
-const SHELF_KEY = /^(?:(?:\w+\.)?mcp\.?|context)?servers$/
+const SERVERS_KEY = /^(?:(?:\w+\.)?mcp\.?|context)?servers$/
 const COMMENT_KEY = /^(?:\/\/|\$(?:schema|comment)$|_+comment)/
 const NOT_A_SERVER = new RegExp(`${COMMENT_KEY.source}|^(?:inputs|version)$`)
 
-export const isShelfKey = (key: string): boolean => SHELF_KEY.test(plainKey(key))
+export const isServersKey = (key: string): boolean => SERVERS_KEY.test(plainKey(key))
 
 export function looksLikeEntry(raw: unknown): raw is Mapping {
   if (!isMapping(raw)) return false
   const fields = fieldsOf(raw)
   return ["command", "url", "docs", "type", "disabled"].some((field) => {
-    const place = placeOf(fields, field)
-    return place && !isMapping(place.value)
+    const property = propertyOf(fields, field)
+    return property && !isMapping(property.value)
   })
 }
 
-function shelfUnder(key: string, items: unknown): ReadonlyArray<Shelf> {
+function listsUnder(key: string, items: unknown): ReadonlyArray<ServerList> {
   if (items === null || items === undefined) return []
-  if (Array.isArray(items)) return shelvesOfList(items)
-  if (!isMapping(items)) {
-    refuse(`"${key}" must be an object of servers by name.`, `“${key}”必须是以服务名称为键的对象。`)
-  }
+  if (Array.isArray(items)) return listsOfArray(items)
+  if (!isMapping(items)) refuse(configReason("notAServerList", key))
   // A whole config is often pasted inside the wrapper that was already there.
   const inner = Object.keys(items).filter(
     (name) => name === key && isMapping(items[name]) && !looksLikeEntry(items[name]),
   )
   const others = inner.length > 0 ? new RegExp(`${COMMENT_KEY.source}|^${key}$`) : COMMENT_KEY
   const dialect = key === "context_servers" ? DIALECTS.seconds : undefined
-  return [{ items, others, dialect }, ...inner.flatMap((name) => shelfUnder(name, items[name]))]
+  return [{ items, others, dialect }, ...inner.flatMap((name) => listsUnder(name, items[name]))]
 }
 
 /** The rows of a Cordis patch item that inserts some. */
@@ -61,7 +60,7 @@ export function insertOf(item: unknown): Array<unknown> | undefined {
   return Array.isArray(rows) ? rows : undefined
 }
 
-function shelvesOfList(items: Array<unknown>): ReadonlyArray<Shelf> {
+function listsOfArray(items: Array<unknown>): ReadonlyArray<ServerList> {
   const inserts = items.map(insertOf).filter((insert) => insert !== undefined)
   const rows = items.some((item) => isMapping(item) && ("insert" in item || isRow(item)))
   return [{ items, rows }, ...inserts.map((insert) => ({ items: insert, rows: true }))]
@@ -69,27 +68,27 @@ function shelvesOfList(items: Array<unknown>): ReadonlyArray<Shelf> {
 
 export const child = (parent: unknown, key: string): unknown => (isMapping(parent) ? parent[key] : undefined)
 
-function wrappedShelves(document: unknown): ReadonlyArray<Shelf> {
+function wrappedLists(document: unknown): ReadonlyArray<ServerList> {
   if (!isMapping(document)) return []
-  return Object.entries(document).flatMap(([key, value]): ReadonlyArray<Shelf> => {
-    if (isShelfKey(key)) return shelfUnder(key, value)
+  return Object.entries(document).flatMap(([key, value]): ReadonlyArray<ServerList> => {
+    if (isServersKey(key)) return listsUnder(key, value)
     // VS Code also keeps its settings in a workspace file and a dev container's.
-    if (key === "settings" || key === "customizations" || key === "vscode") return wrappedShelves(value)
+    if (key === "settings" || key === "customizations" || key === "vscode") return wrappedLists(value)
     if (key !== "mcp" || !isMapping(value) || looksLikeEntry(value)) return []
-    if (Object.keys(value).some(isShelfKey)) return wrappedShelves(value)
+    if (Object.keys(value).some(isServersKey)) return wrappedLists(value)
     // Gemini CLI has only lists and switches under this key.
     return Object.values(value).some(isMapping) ? [{ items: value, dialect: DIALECTS.opencode }] : []
   })
 }
 
 /** Undefined if the document holds something other than servers, unless `mayLackThem`, as a client's settings may. */
-export function shelvesOf(document: unknown, mayLackThem: boolean = false): ReadonlyArray<Shelf> | undefined {
+export function serverListsOf(document: unknown, mayLackThem: boolean = false): ReadonlyArray<ServerList> | undefined {
   if (document === null) return []
-  if (Array.isArray(document)) return shelvesOfList(document)
+  if (Array.isArray(document)) return listsOfArray(document)
   if (!isMapping(document)) return undefined
-  const wrapped = wrappedShelves(document)
+  const wrapped = wrappedLists(document)
   const keys = Object.keys(document).filter((key) => !NOT_A_SERVER.test(key))
-  if (wrapped.length > 0 || keys.some(isShelfKey)) return wrapped
+  if (wrapped.length > 0 || keys.some(isServersKey)) return wrapped
   const values = keys.map((key) => document[key])
   if (values.every((value) => isMapping(value) && Object.keys(value).length === 0)) return []
   const isBareMap = mayLackThem
@@ -100,7 +99,7 @@ export function shelvesOf(document: unknown, mayLackThem: boolean = false): Read
   return mayLackThem ? [] : undefined
 }
 
-function isStray(value: unknown): boolean {
+function isMisplacedEntry(value: unknown): boolean {
   if (!isMapping(value)) return false
   const { command, type, url } = value
   // Claude Code's settings hold other commands, under that type.
@@ -110,9 +109,9 @@ function isStray(value: unknown): boolean {
 }
 
 /** Entries that a misplaced brace or indent has left beside the list of servers. */
-export function straysOf(document: unknown, shelves: ReadonlyArray<Shelf>): ReadonlyArray<string> {
-  if (!isMapping(document) || shelves.some(({ items }) => items === document)) return []
-  return Object.keys(document).filter((key) => !isShelfKey(key) && isStray(document[key]))
+export function misplacedBeside(document: unknown, lists: ReadonlyArray<ServerList>): ReadonlyArray<string> {
+  if (!isMapping(document) || lists.some(({ items }) => items === document)) return []
+  return Object.keys(document).filter((key) => !isServersKey(key) && isMisplacedEntry(document[key]))
 }
 
 /** The parts of an entry, in any client, that may hold a command or an address of their own. */
@@ -120,8 +119,8 @@ const PART =
   /^(?:config|transport|command|env(?:ironment)?|\w*headers|o?auth|settings|meta(?:data)?|health\w*|install|setup|build|dev|windows|win32|linux|osx|macos|darwin)$/
 
 /** Entries that a misplaced brace or indent has left inside another. */
-export const straysIn = (raw: unknown): ReadonlyArray<string> =>
-  isMapping(raw) ? Object.keys(raw).filter((key) => isStray(raw[key]) && !PART.test(plainKey(key))) : []
+export const misplacedInside = (raw: unknown): ReadonlyArray<string> =>
+  isMapping(raw) ? Object.keys(raw).filter((key) => isMisplacedEntry(raw[key]) && !PART.test(plainKey(key))) : []
 
 /** Claude Code keeps a project's own servers and switches in the user's file. */
 export function projectSection(document: unknown, root: string | undefined): unknown {
@@ -132,8 +131,8 @@ export function projectSection(document: unknown, root: string | undefined): unk
   return Object.entries(projects).find(([path]) => spelling(path) === spelling(root))?.[1]
 }
 
-export const projectShelves = (document: unknown, root: string | undefined): ReadonlyArray<Shelf> =>
-  shelfUnder("mcpServers", child(projectSection(document, root), "mcpServers"))
+export const projectLists = (document: unknown, root: string | undefined): ReadonlyArray<ServerList> =>
+  listsUnder("mcpServers", child(projectSection(document, root), "mcpServers"))
 
 function nameInList(raw: unknown): string | undefined {
   if (!isMapping(raw)) return undefined
@@ -148,21 +147,21 @@ function nameInList(raw: unknown): string | undefined {
     .find(Boolean)
 }
 
-export function slotsOf(shelf: Shelf): ReadonlyArray<Slot> {
-  const { items, others } = shelf
+export function rawEntriesOf(list: ServerList): ReadonlyArray<RawEntry> {
+  const { items, others } = list
   if (Array.isArray(items)) {
     const entries = items.filter((raw) => raw !== null && child(raw, "insert") !== null && !insertOf(raw))
-    return entries.map((raw) => ({ shelf, declaredName: nameInList(raw), raw }))
+    return entries.map((raw) => ({ list, declaredName: nameInList(raw), raw }))
   }
   return Object.keys(items)
     .filter((key) => !others?.test(key))
-    .map((key) => ({ shelf, declaredName: key, raw: items[key] }))
+    .map((key) => ({ list, declaredName: key, raw: items[key] }))
 }
 
 /** Gives each declared name its valid one. Two spellings that would share one stay apart. */
-export function namerOf(slots: ReadonlyArray<Slot>): (declaredName: string) => string {
+export function nameResolver(rawEntries: ReadonlyArray<RawEntry>): (declaredName: string) => string {
   const spellings = new Map<string, Set<string>>()
-  for (const { declaredName = "" } of slots) {
+  for (const { declaredName = "" } of rawEntries) {
     const name = validName(declaredName)
     spellings.set(name, (spellings.get(name) ?? new Set<string>()).add(declaredName))
   }

@@ -1,3 +1,4 @@
+import { configReason } from "../../domain/reasons/config.ts"
 import { refuse } from "./refusal.ts"
 
 const CONTINUATION = /(?<=\s)[\\^`][ \t]*\r?\n/g
@@ -10,7 +11,7 @@ export function splitCommands(text: string): ReadonlyArray<ReadonlyArray<string>
   let word: string | undefined
   for (const match of `${text.replace(CONTINUATION, " ")}\n`.matchAll(PIECE)) {
     const [, lineEnd, double, single, curly, escaped, unclosed, plain] = match
-    if (unclosed) refuse("The command has a quote that is never closed.", "命令中有未闭合的引号。")
+    if (unclosed) refuse(configReason("unclosedQuote"))
     const piece = double?.replaceAll('\\"', '"') ?? single ?? curly ?? escaped ?? plain
     if (piece === undefined && word !== undefined) commands.at(-1)?.push(word)
     word = piece === undefined ? undefined : (word ?? "") + piece

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { type Declarations, type Entry, isEnabled, transportOf } from "../../domain/entry.ts"
-import { AlreadyExists, ChangedMeanwhile, invalid, InvalidInput, ReadOnlySource } from "../../domain/errors.ts"
+import { AlreadyExists, ChangedMeanwhile, invalid, ReadOnlySource } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { keepingName, validName } from "../../domain/names.ts"
 import type { Change } from "../../domain/overview.ts"
@@ -21,8 +21,7 @@ import { changeOptions } from "../endpoints/changes.ts"
 import { pick, snapshotOf } from "../projects/lookup.ts"
 import { testDeclared } from "../running/testing.ts"
 
-const parse = (name: string, config: JsonObject) =>
-  Effect.mapError(Effect.fromResult(readEntry(name, config)), (reason) => new InvalidInput({ reason }))
+const parse = (config: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(config)), invalid)
 
 /** Also makes the change hold in this process before the caller is answered. */
 export const changeOf = Effect.fnUntraced(function* (
@@ -54,7 +53,7 @@ export const add = Effect.fnUntraced(function* (request: Request.AddServer, auth
   const { root, servers } = yield* snapshotOf(request)
   const layer = yield* destinationOf(root, request)
   const name = validName(request.name)
-  const config = yield* Effect.flatMap(parse(name, request.config), (read) => unmask(read, undefined))
+  const config = yield* Effect.flatMap(parse(request.config), (read) => unmask(read, undefined))
   if (servers.length >= LIMITS.servers) {
     return yield* invalid(entryReason("tooManyServers"))
   }
@@ -80,7 +79,7 @@ export const update = Effect.fnUntraced(function* (request: Request.UpdateServer
   const { server } = yield* pick(snapshot, request)
   const { name, layer } = server
   if (!isWritable(layer)) return yield* readOnly(server)
-  const edited = yield* parse(name, request.config)
+  const edited = yield* parse(request.config)
   const { vaulted } = yield* writeConfig(
     snapshot.root,
     layer,
@@ -99,7 +98,7 @@ export const testDraft = Effect.fnUntraced(function* (request: Request.UpdateSer
   const snapshot = yield* snapshotOf(request)
   const saved = Option.getOrUndefined(yield* Effect.option(pick(snapshot, request)))?.server
   const name = validName(request.name)
-  const config = yield* Effect.flatMap(parse(name, request.config), (read) => unmask(read, saved?.config))
+  const config = yield* Effect.flatMap(parse(request.config), (read) => unmask(read, saved?.config))
   const layer = saved?.layer ?? (yield* destinationOf(snapshot.root, request))
   return yield* testDeclared(declare(layer, { name, declaredName: request.name, config }), snapshot.root)
 })

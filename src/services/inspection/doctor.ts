@@ -5,7 +5,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { StringMap } from "../../domain/entry.ts"
 import type { SwitchboardError } from "../../domain/errors.ts"
-import { explain } from "../../domain/explain.ts"
+import { explain, placeOf } from "../../domain/explain.ts"
 import { say } from "../../domain/localized.ts"
 import type { Finding, HostRow, TestResult } from "../../domain/overview.ts"
 import type { InProject } from "../../domain/requests.ts"
@@ -13,7 +13,6 @@ import { maskSecrets } from "../../domain/secrets.ts"
 import type { Server } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
-import { placeOf } from "../monitor/reports.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { overviewOf } from "./overview.ts"
 import { listProfiles } from "../transfer/patch-files.ts"
@@ -151,7 +150,7 @@ export const doctor = Effect.fnUntraced(function* (request: InProject) {
       level: "error",
       subject: placeOf(problem),
       message: problem.message,
-      fix,
+      fix: problem.message.next ?? fix,
     })),
     ...hostRows.flatMap(ofHostRow),
     ...snapshot.servers.flatMap(({ server }) => ofEntry(server)),

@@ -1,5 +1,4 @@
-import { describe } from "../../domain/explain.ts"
-import type { Problem } from "../../domain/entry.ts"
+import { describe, describeProblem } from "../../domain/explain.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
@@ -19,9 +18,6 @@ export interface Trouble {
   /** The same for a trouble that goes on, though its details change. */
   readonly key?: string
 }
-
-export const placeOf = ({ file, line, column, server }: Problem): string =>
-  [file, line, column].filter((part) => part !== undefined).join(":") + (server ? ` (${server})` : "")
 
 function troublesOfServer(bound: BoundServer): ReadonlyArray<Trouble> {
   const { name, revision } = bound.server
@@ -46,7 +42,7 @@ export function troublesOf({ root, servers, problems }: Snapshot): ReadonlyArray
   const trust = `\`dsh-mcp trust ${/^[\w/:\\.-]+$/.test(root) ? root : `"${root}"`}\``
   return [
     ...problems.map((problem) => ({
-      message: say(`${placeOf(problem)}: ${problem.message.en}`, `${placeOf(problem)}：${problem.message.zh}`),
+      message: say(describeProblem(problem, "en"), describeProblem(problem, "zh")),
     })),
     ...(held
       ? [

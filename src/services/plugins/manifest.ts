@@ -4,7 +4,8 @@ import * as Predicate from "effect/Predicate"
 import { Options } from "../../domain/entry.ts"
 import { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { say } from "../../domain/localized.ts"
+import type { Reason } from "../../domain/reason.ts"
+import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { fieldsOf } from "../config/entry/fields.ts"
 import { optionsOf } from "../config/entry/options.ts"
 import { compact } from "../config/entry/values.ts"
@@ -19,7 +20,7 @@ export interface Manifest {
   readonly entry: string
   /** The options that any server's entry may have. */
   readonly options: Options
-  /** All but those options, which change how a plugin is offered and not what it runs. */
+  /** The rest of the manifest, which goes into the hash that the user approves. The options do not change what runs. */
   readonly identity: unknown
 }
 
@@ -27,34 +28,32 @@ export const readManifest = Effect.fnUntraced(function* (
   files: Files["Service"],
   file: string,
 ): Effect.fn.Return<Manifest, FileError> {
-  const bad = (en: string, zh: string): FileError => new FileError({ file, reason: say(en, zh) })
+  const bad = (reason: Reason): FileError => new FileError({ file, reason })
   const text = yield* files.read(file, LIMITS.configBytes)
-  if (text === undefined) return yield* bad("it is missing, and a plugin needs it", "插件缺少这个文件")
+  if (text === undefined) return yield* bad(pluginReason("noManifest"))
   const json = yield* Effect.try({
     try: (): unknown => JSON.parse(text.replace(/^\uFEFF/, "")),
-    catch: (error) => bad(`it is not valid JSON (${String(error)})`, `不是有效的 JSON（${String(error)}）`),
+    catch: (error) => bad(pluginReason("notJson", String(error))),
   })
-  if (!Predicate.isObject(json)) return yield* bad("it must hold a JSON object", "内容必须是 JSON 对象")
+  if (!Predicate.isObject(json)) return yield* bad(pluginReason("notAnObject"))
 
   const required = (key: string): Effect.Effect<string, FileError> => {
     const value = json[key]
     return Predicate.isString(value) && value !== ""
       ? Effect.succeed(value)
-      : Effect.fail(bad(`"${key}" must be a string that is not empty`, `"${key}" 必须是非空字符串`))
+      : Effect.fail(bad(pluginReason("required", key)))
   }
   const id = yield* required("id")
   yield* required("name")
   yield* required("version")
   const entry = (yield* required("entry")).replaceAll("\\", "/")
-  if (/[\s/\\:]/.test(id)) {
-    return yield* bad('"id" may not contain white space, "/", "\\" or ":"', '"id" 不能包含空白、"/"、"\\" 或 ":"')
-  }
+  if (/[\s/\\:]/.test(id)) return yield* bad(pluginReason("badId"))
   if (path.win32.isAbsolute(entry) || path.posix.normalize(entry).startsWith("../")) {
-    return yield* bad('"entry" must be a path inside the plugin\'s folder', '"entry" 必须是插件文件夹内的相对路径')
+    return yield* bad(pluginReason("entryOutside"))
   }
   const description = Predicate.isString(json["description"]) ? json["description"] : undefined
   const options = yield* Effect.fromResult(
     attempt(() => compact(optionsOf(fieldsOf({ ...json, description }), {}))),
-  ).pipe(Effect.mapError(({ reason }) => new FileError({ file, reason })))
+  ).pipe(Effect.mapError(({ reason }) => bad(reason)))
   return { id, entry, options, identity: Object.entries(json).filter(([key]) => !Object.hasOwn(Options.fields, key)) }
 })

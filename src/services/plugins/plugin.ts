@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { say } from "../../domain/localized.ts"
+import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { digest } from "../digest.ts"
 import type { FileInfo, Files } from "../ports/files.ts"
 import { MANIFEST, type Manifest, readManifest } from "./manifest.ts"
@@ -34,35 +34,32 @@ const inspect = Effect.fnUntraced(function* (files: Files["Service"], folder: st
   const { identity, ...manifest } = yield* readManifest(files, manifestFile)
   const script = path.join(folder, manifest.entry)
   if ((yield* watch(script))?.isDirectory !== false) {
-    const reason = say(`its entry ${manifest.entry} is not a file`, `找不到入口文件 ${manifest.entry}`)
-    return yield* new FileError({ file: manifestFile, reason })
+    return yield* new FileError({ file: manifestFile, reason: pluginReason("noEntry", manifest.entry) })
   }
   yield* watch(folder)
 
   const sources = new Set([script])
-  const below: Stamps = new Map()
+  const inSubfolders: Stamps = new Map()
   const pending = [{ parent: folder, ancestors: [yield* files.realPath(folder)] }]
   let seen = 0
   for (const { parent, ancestors } of pending) {
     for (const name of yield* files.list(parent)) {
       if (isIgnored(name)) continue
-      if (++seen > MAX_FILES) {
-        const reason = say(`it holds more than ${MAX_FILES} files`, `其中的文件超过 ${MAX_FILES} 个`)
-        return yield* new FileError({ file: folder, reason })
-      }
+      if (++seen > MAX_FILES)
+        return yield* new FileError({ file: folder, reason: pluginReason("tooManyFiles", MAX_FILES) })
       const file = path.join(parent, name)
       const info = yield* files.stat(file)
       // A link can turn into a package while its folder stays the same, so only plain data goes unwatched.
       const isData = info?.isDirectory === false && name.includes(".") && !isSource(name)
-      if (!isData) (parent === folder ? stamps : below).set(file, info?.stamp)
+      if (!isData) (parent === folder ? stamps : inSubfolders).set(file, info?.stamp)
       if (info?.isDirectory) {
         const real = yield* files.realPath(file)
         if (!ancestors.includes(real)) pending.push({ parent: file, ancestors: [...ancestors, real] })
       } else if (info && isSource(name)) sources.add(file)
     }
   }
-  // Only now, so that a refused tree is not polled in full.
-  for (const [file, stamp] of below) if (!stamps.has(file)) stamps.set(file, stamp)
+  // Subfolders are watched only once the walk has succeeded, so that a tree of too many files is not polled.
+  for (const [file, stamp] of inSubfolders) if (!stamps.has(file)) stamps.set(file, stamp)
 
   const contents = yield* Effect.forEach(sources, (file) =>
     files.read(file, LIMITS.configBytes).pipe(
@@ -77,7 +74,7 @@ const inspect = Effect.fnUntraced(function* (files: Files["Service"], folder: st
 const versionOf = (inspected: Inspected): string =>
   Result.match(inspected, {
     onSuccess: ({ code, options }) => digest([code, options]),
-    onFailure: ({ reason }) => reason.en,
+    onFailure: ({ reason }) => digest(reason),
   })
 
 /** One plugin, at the cost of a `stat` for each of its folders and scripts. The same object until it changes. */

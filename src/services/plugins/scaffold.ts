@@ -2,8 +2,8 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { SERVER_NAME } from "../../domain/entry.ts"
-import { AlreadyExists, type FileError, InvalidInput } from "../../domain/errors.ts"
-import { say } from "../../domain/localized.ts"
+import { AlreadyExists, type FileError, invalid, type InvalidInput } from "../../domain/errors.ts"
+import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { libFile } from "../lib-file.ts"
 import { Files } from "../ports/files.ts"
 import { MANIFEST } from "./manifest.ts"
@@ -35,14 +35,7 @@ export const scaffoldPlugin = Effect.fnUntraced(function* (
   id: string,
 ): Effect.fn.Return<string, InvalidInput | AlreadyExists | FileError, Files> {
   const files = yield* Files
-  if (!SERVER_NAME.test(id) || isIgnored(id)) {
-    return yield* new InvalidInput({
-      reason: say(
-        `${JSON.stringify(id)} cannot be a plugin's id. Use 1 to 32 letters, digits, "_" or "-", and not venv, node_modules or __pycache__.`,
-        `${JSON.stringify(id)} 不能用作插件 id。请使用 1 到 32 个英文字母、数字、"_" 或 "-"，且不能是 venv、node_modules 或 __pycache__。`,
-      ),
-    })
-  }
+  if (!SERVER_NAME.test(id) || isIgnored(id)) return yield* invalid(pluginReason("badNewId", id))
   const folder = path.join(pluginsFolder, id)
   const others = yield* trackFolder(files, pluginsFolder)
   if ((yield* files.stat(folder)) || others.some((other) => Result.isSuccess(other) && other.success.id === id)) {

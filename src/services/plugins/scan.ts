@@ -2,8 +2,8 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
-import { say } from "../../domain/localized.ts"
 import { validName } from "../../domain/names.ts"
+import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { memoize } from "../memoize.ts"
 import { Files } from "../ports/files.ts"
 import { MANIFEST } from "./manifest.ts"
@@ -44,8 +44,7 @@ function declare(found: ReadonlyArray<Inspected>): Declarations {
     const { id, folder, code, options } = inspected.success
     const name = validName(id)
     if (entries.has(name)) {
-      const message = say(`another plugin here already has the id ${id}`, `此处已有另一个插件使用 id ${id}`)
-      problems.push({ file: path.join(folder, MANIFEST), message })
+      problems.push({ file: path.join(folder, MANIFEST), message: pluginReason("idTaken", id) })
     } else {
       entries.set(name, { name, declaredName: id, config: { plugin: folder, code, ...options } })
     }

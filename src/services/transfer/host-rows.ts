@@ -83,7 +83,7 @@ function hostRowsOf(file: string, text: string, parsed: Parsed, purpose: Purpose
     }
     const declaredName = String(serverName)
     const name = validName(declaredName)
-    const read = readEntry(name, inside || purpose === "import" ? raw : withoutCode(raw))
+    const read = readEntry(inside || purpose === "import" ? raw : withoutCode(raw))
     if (Result.isSuccess(read)) rows.push({ name, declaredName, config: read.success, migratable: inside })
     else problems.push({ file, server: name, message: read.failure })
   }
@@ -113,13 +113,7 @@ const withoutPanelBlock = Effect.fnUntraced(function* (file: string, text: strin
   if (outside.length === 0 && isDeepStrictEqual(documents, [null]))
     return applySplices(text, [insertion(from, "[]\n"), cut])
   if (isDeepStrictEqual(documents, [outside])) return rest
-  return yield* checking(file, text, () =>
-    refuse(
-      `Removing the block of ${PANEL} would change the rows around it. Remove it by hand.`,
-      `删除 ${PANEL} 的配置块会影响其前后的内容。请手动删除。`,
-      block.begin,
-    ),
-  )
+  return yield* checking(file, text, () => refuse(transferReason("blockEntangled", PANEL), block.begin))
 })
 
 /** The text without dsh-skill-mcp-panel's block, and the same text if it has none. */

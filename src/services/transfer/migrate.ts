@@ -5,7 +5,7 @@ import { baseUrlOf, newConnection } from "../../domain/connection.ts"
 import type { Declarations, Entry, EntryConfig, RemoteConfig } from "../../domain/entry.ts"
 import { FileError, invalid } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import { type Localized, say } from "../../domain/localized.ts"
+import type { Localized } from "../../domain/localized.ts"
 import { validName } from "../../domain/names.ts"
 import type { MigrationReport } from "../../domain/overview.ts"
 import { QMT } from "../../domain/qmt.ts"
@@ -112,11 +112,11 @@ const migrateProfile = Effect.fnUntraced(function* (profile: string, dryRun: boo
     const { rows, problems } = yield* readHostRows(patchFile, text)
     const outside = (yield* readHostRows(patchFile, cleared)).problems
     const lost = problems.find((problem) => !outside.some((other) => isDeepStrictEqual(other, problem)))
-    if (lost)
-      return yield* new FileError({
-        file: patchFile,
-        reason: say(`${lost.server ?? ""} ${lost.message.en}`.trim(), `${lost.server ?? ""} ${lost.message.zh}`.trim()),
-      })
+    if (lost) {
+      const named = (text: string): string => `${lost.server ?? ""} ${text}`.trim()
+      const reason = { ...lost.message, en: named(lost.message.en), zh: named(lost.message.zh) }
+      return yield* new FileError({ file: patchFile, reason })
+    }
 
     const adopted = rows.filter(({ migratable }) => migratable)
     // It holds the panel's literal secrets, so it goes where only the owner can read.

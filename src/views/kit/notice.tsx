@@ -110,6 +110,7 @@ export function ProblemNotice({
         {server && <b>{t(`${server}: `, `${server}：`)}</b>}
         {pick(message)}
       </p>
+      {message.next && <p class="muted">{pick(message.next)}</p>}
       <p class="muted mono">{[file, line, column].filter(Boolean).join(":")}</p>
     </Notice>
   )

@@ -2,13 +2,14 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { describe, expect, test } from "vitest"
 import { RemoteConfig, StdioConfig } from "../../../src/domain/entry.ts"
+import { describeReason } from "../../../src/domain/explain.ts"
 import { DIALECTS } from "../../../src/services/config/dialect.ts"
 import { readEntry } from "../../../src/services/config/read.ts"
 import { byName, edit, lines, read, servers, unreadable } from "./support.ts"
 
 const url = "https://quotes.example/mcp"
 const X = { command: "x" }
-const entry = (raw, dialect) => Result.getOrThrow(readEntry("a", raw, dialect))
+const entry = (raw, dialect) => Result.getOrThrow(readEntry(raw, dialect))
 
 describe("shapes", () => {
   test.each([
@@ -59,8 +60,8 @@ describe("shapes", () => {
 
   test("other settings are no server list, unless the file is known to be a client's", async () => {
     const settings = { theme: "dark", terminal: { command: "zsh" }, size: 3 }
-    expect((await unreadable("a.json", settings)).message.en).toContain("mcpServers")
-    expect((await unreadable("a.json", { name: "app", author: { url } })).message.en).toContain("mcpServers")
+    expect((await unreadable("a.json", settings)).message.next.en).toContain("mcpServers")
+    expect((await unreadable("a.json", { name: "app", author: { url } })).message.next.en).toContain("mcpServers")
     expect(await servers("settings.json", settings, { dialect: {} })).toEqual({})
     await expect(read("mcp.json", settings, { dialect: {} })).rejects.toMatchObject({ file: "mcp.json" })
   })
@@ -229,7 +230,7 @@ describe("entries", () => {
     [{ type: "ws", url }, /"ws".*not supported/],
     [{ type: "stdio", transport: "http", ...X }, /disagree/],
     [{ ...X, url }, /both/],
-    [{ url, httpUrl: `${url}?key=hunter2` }, /differ/],
+    [{ url, httpUrl: `${url}?key=hunter2` }, /disagree/],
     [{ url: "quotes.example/hunter2" }, /http:\/\//],
     [{ ...X, args: "--key hunter2" }, /"args" must be a list/],
     [{ ...X, env: ["KEY=hunter2"] }, /"env" must be an object/],
@@ -303,7 +304,8 @@ test.each([
   ["a.toml", "[a]\nk = hunter2", 2, 5, /TOML/],
 ])("a syntax error in %s holding %j has a place and no secret", async (file, text, line, column, reason) => {
   const problem = await unreadable(file, text)
-  expect(problem).toMatchObject({ file, line, column, message: { en: expect.stringMatching(reason) } })
+  expect(problem).toMatchObject({ file, line, column })
+  expect(describeReason(problem.message, "en")).toMatch(reason)
   expect(JSON.stringify(problem)).not.toContain("hunter2")
 })
 

@@ -1,5 +1,5 @@
 import type { Member, Tree } from "../syntax/tree.ts"
-import { block, flowMember, type Item, type Page } from "./render.ts"
+import { block, flowMember, type Item, type Source } from "./render.ts"
 import {
   afterSpaces,
   beforeSpaces,
@@ -46,10 +46,16 @@ function removeFromFlow(text: string, member: Member, isFirst: boolean): Readonl
   return [deletion(beforeSpaces(text, member.start), end), ...farComma]
 }
 
-function addToFlow(page: Page, beside: Member, items: ReadonlyArray<Item>, lastComma: string, before = false): Splice {
-  const { text } = page
+function addToFlow(
+  source: Source,
+  beside: Member,
+  items: ReadonlyArray<Item>,
+  lastComma: string,
+  before = false,
+): Splice {
+  const { text } = source
   const indent = indentAt(text, beside.start)
-  const rendered = items.map((item) => (indent ?? "") + flowMember(page, item, indent))
+  const rendered = items.map((item) => (indent ?? "") + flowMember(source, item, indent))
   const joined = rendered.join(indent === undefined ? ", " : ",\n") + lastComma
   if (before) {
     if (indent !== undefined) return linesAbove(text, beside.start, joined)
@@ -63,26 +69,28 @@ function addToFlow(page: Page, beside: Member, items: ReadonlyArray<Item>, lastC
 }
 
 /** Brackets that hold no member, and perhaps comments. */
-function fillFlow(page: Page, tree: Tree, items: ReadonlyArray<Item>, indent: string | undefined): Splice {
-  const inside = page.text.slice(tree.start + 1, tree.end - 1)
+function fillFlow(source: Source, tree: Tree, items: ReadonlyArray<Item>, indent: string | undefined): Splice {
+  const inside = source.text.slice(tree.start + 1, tree.end - 1)
   const from = tree.start + 1 + inside.trimEnd().length
-  const closesOwnLine = indentAt(page.text, tree.end - 1) !== undefined
-  const isWords = items.every(({ key, value }) => key === undefined && typeof value !== "object")
-  if (!closesOwnLine && (indent === undefined || isWords)) {
-    return insertion(from, items.map((item) => flowMember(page, item)).join(", "))
+  const closesOwnLine = indentAt(source.text, tree.end - 1) !== undefined
+  const areScalars = items.every(({ key, value }) => key === undefined && typeof value !== "object")
+  if (!closesOwnLine && (indent === undefined || areScalars)) {
+    return insertion(from, items.map((item) => flowMember(source, item)).join(", "))
   }
-  const outer = indentAt(page.text, tree.end - 1) ?? indent ?? ""
-  const lines = items.map((item) => `\n${outer}${page.unit}${flowMember(page, item, outer + page.unit)}`).join(",")
+  const outer = indentAt(source.text, tree.end - 1) ?? indent ?? ""
+  const lines = items
+    .map((item) => `\n${outer}${source.unit}${flowMember(source, item, outer + source.unit)}`)
+    .join(",")
   return insertion(from, closesOwnLine ? lines : `${lines}\n${outer}`)
 }
 
 /** Edits a collection in brackets. It ends in a comma afterwards only if it did before. */
-export function editFlow(page: Page, tree: Tree, plan: Plan, indent: string | undefined): ReadonlyArray<Splice> {
-  const { text } = page
+export function editFlow(source: Source, tree: Tree, plan: Plan, indent: string | undefined): ReadonlyArray<Splice> {
+  const { text } = source
   const { members = [] } = tree
   const [first, last] = [members[0], members.at(-1)]
   const leading = plan.added.get(undefined)
-  if (!first || !last) return leading ? [fillFlow(page, tree, leading, indent)] : []
+  if (!first || !last) return leading ? [fillFlow(source, tree, leading, indent)] : []
 
   const lastKept = members.findLast((member) => !plan.removed.has(member))
   const finalComma = commaAfter(text, last) === undefined ? "" : ","
@@ -92,7 +100,7 @@ export function editFlow(page: Page, tree: Tree, plan: Plan, indent: string | un
     return [deletion(tree.start + 1, tree.end - 1)]
   }
 
-  const splices = leading ? [addToFlow(page, first, leading, lastKept ? "," : finalComma, true)] : []
+  const splices = leading ? [addToFlow(source, first, leading, lastKept ? "," : finalComma, true)] : []
   let isFirst = true
   for (const member of members) {
     if (plan.removed.has(member)) {
@@ -105,7 +113,7 @@ export function editFlow(page: Page, tree: Tree, plan: Plan, indent: string | un
     const comma = commaAfter(text, member)
     if (comma === undefined && following) splices.push(insertion(member.value.end, ","))
     if (comma !== undefined && !following && !closing) splices.push(deletion(comma, comma + 1))
-    if (following) splices.push(addToFlow(page, member, following, closing))
+    if (following) splices.push(addToFlow(source, member, following, closing))
   }
   return splices
 }
@@ -121,12 +129,12 @@ function removeFromBlock(text: string, member: Member, nextKept: Member | undefi
 }
 
 /** Edits a YAML collection that is laid out by indentation. */
-export function editBlock(page: Page, { members = [], start }: Tree, plan: Plan): ReadonlyArray<Splice> {
-  const { text } = page
+export function editBlock(source: Source, { members = [], start }: Tree, plan: Plan): ReadonlyArray<Splice> {
+  const { text } = source
   const top = members[0]?.start ?? start
   const indent = columnOf(text, top)
   const added = [...plan.added].map(([after, items]) => {
-    const lines = block(page, items, indent)
+    const lines = block(source, items, indent)
     if (after) return insertion(endOfLine(text, after.value.end), `\n${lines}`)
     if (indentAt(text, top) !== undefined) return linesAbove(text, top, lines)
     return insertion(top, `${lines.trimStart()}\n${indent}`)

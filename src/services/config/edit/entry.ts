@@ -1,20 +1,20 @@
 import { isDeepStrictEqual } from "node:util"
 import * as Result from "effect/Result"
 import { configOf, type FileConfig } from "../entry/config.ts"
-import { fieldsOf, isMapping, isRow, type Mapping, placeOf, plainKey } from "../entry/fields.ts"
+import { fieldsOf, isMapping, isRow, type Mapping, propertyOf, plainKey } from "../entry/fields.ts"
 import { flag } from "../entry/values.ts"
 import { attempt } from "../refusal.ts"
-import type { Shelf } from "../shape.ts"
+import type { ServerList } from "../shape.ts"
 import { draftOf } from "./reconcile.ts"
 
 /** Unlike an assignment, this also sets `__proto__`. */
-export function put(holder: Mapping, key: string, value: unknown): void {
-  Object.defineProperty(holder, key, { value, writable: true, enumerable: true, configurable: true })
+export function put(parent: Mapping, key: string, value: unknown): void {
+  Object.defineProperty(parent, key, { value, writable: true, enumerable: true, configurable: true })
 }
 
 function drop(raw: Mapping, ...names: ReadonlyArray<string>): void {
   const fields = fieldsOf(raw)
-  for (const { holder, key } of names.flatMap((name) => fields.get(name) ?? [])) delete holder[key]
+  for (const { parent, key } of names.flatMap((name) => fields.get(name) ?? [])) delete parent[key]
 }
 
 /** Every field, with the other clients' keys that are read into it. */
@@ -35,7 +35,7 @@ const SOURCES: Record<string, ReadonlyArray<string>> = {
 const isSpelling = (written: unknown, value: unknown): boolean =>
   (typeof written === "number" || typeof written === "boolean") && String(written) === value
 
-/** `wanted`, keeping all of `written` that already says the same or that we do not read. */
+/** `wanted`, with the parts of `written` kept that already mean the same, or that we do not read. */
 function merged(written: unknown, current: unknown, wanted: unknown): unknown {
   if (Array.isArray(written) && Array.isArray(wanted)) {
     const spellings = new Map(written.filter((item) => typeof item !== "object").map((item) => [String(item), item]))
@@ -58,38 +58,38 @@ function typeWord(type: unknown, key: string, written: unknown): unknown {
   return type === "http" && key === "transport" ? "streamable-http" : type
 }
 
-function setField(raw: Mapping, shelf: Shelf, field: string, current: Mapping, wanted: Mapping): void {
-  const timeoutField = shelf.dialect?.timeoutIsStartup ? "startupTimeoutMs" : "toolCallTimeoutMs"
+function setField(raw: Mapping, list: ServerList, field: string, current: Mapping, wanted: Mapping): void {
+  const timeoutField = list.dialect?.timeoutIsStartup ? "startupTimeoutMs" : "toolCallTimeoutMs"
   drop(raw, ...(SOURCES[field] ?? []), ...(field === timeoutField ? ["timeout"] : []))
   const fields = fieldsOf(raw)
-  const line = placeOf(fields, "command")
+  const line = propertyOf(fields, "command")
   if ((field === "command" || field === "args") && Array.isArray(line?.value) && wanted["command"]) {
-    put(line.holder, line.key, merged(line.value, undefined, [wanted["command"], wanted["args"] ?? []].flat()))
+    put(line.parent, line.key, merged(line.value, undefined, [wanted["command"], wanted["args"] ?? []].flat()))
     return drop(raw, "args")
   }
   // A whole line in `command` holds arguments too.
-  if (field === "args" && line && wanted["command"]) put(line.holder, line.key, wanted["command"])
-  const [place, ...repeats] = fields.get(plainKey(field)) ?? []
-  for (const { holder, key } of repeats) delete holder[key]
-  const holder = place?.holder ?? (isRow(raw) && field !== "disabled" ? raw.config : raw)
+  if (field === "args" && line && wanted["command"]) put(line.parent, line.key, wanted["command"])
+  const [property, ...repeats] = fields.get(plainKey(field)) ?? []
+  for (const { parent, key } of repeats) delete parent[key]
+  const parent = property?.parent ?? (isRow(raw) && field !== "disabled" ? raw.config : raw)
   // The DSH plugins, whose entries stand in lists, name the transport of every server.
-  const saysTransport = field === "type" && Array.isArray(shelf.items) && !("transport" in holder)
-  if (field === "type" && wanted[field] === "stdio" && !place && !saysTransport) return
-  const key = place?.key ?? (saysTransport ? "transport" : field)
-  const value = field === "type" ? typeWord(wanted[field], key, place?.value) : wanted[field]
-  if (value === undefined) delete holder[key]
-  else put(holder, key, merged(place?.value, current[field], value))
+  const saysTransport = field === "type" && Array.isArray(list.items) && !("transport" in parent)
+  if (field === "type" && wanted[field] === "stdio" && !property && !saysTransport) return
+  const key = property?.key ?? (saysTransport ? "transport" : field)
+  const value = field === "type" ? typeWord(wanted[field], key, property?.value) : wanted[field]
+  if (value === undefined) delete parent[key]
+  else put(parent, key, merged(property?.value, current[field], value))
 }
 
 const withType = (config: FileConfig): Mapping => ({ ...("command" in config && { type: "stdio" }), ...config })
 
 /** Changes the fields of `raw` that do not read as `config`. */
-export function rewrite(raw: Mapping, shelf: Shelf, config: FileConfig): void {
+export function rewrite(raw: Mapping, list: ServerList, config: FileConfig): void {
   const wanted = withType(config)
   const fields = [...new Set([...Object.keys(wanted), ...Object.keys(SOURCES)])]
-  // One key can feed two fields, so a change may show another difference. What is left after that is respelt.
+  // One key can feed two fields, so a second pass fixes what the first disturbed. The third rewrites in our keys.
   for (const respell of [false, false, true]) {
-    const read = attempt(() => withType(configOf(raw, shelf.dialect)))
+    const read = attempt(() => withType(configOf(raw, list.dialect)))
     const current = Result.getOrElse(read, (): Mapping => ({}))
     const isBlank = Object.keys(raw).length === 0
     const differing = fields.filter(
@@ -98,19 +98,19 @@ export function rewrite(raw: Mapping, shelf: Shelf, config: FileConfig): void {
     if (differing.length === 0) return
     if (respell) drop(raw, ...differing.map(plainKey), ...(differing.includes("type") ? ["url"] : []))
     for (const field of respell ? new Set([...differing, "url"]) : differing)
-      setField(raw, shelf, field, current, wanted)
+      setField(raw, list, field, current, wanted)
   }
 }
 
 const reads = (value: unknown, as: boolean): boolean => Result.getOrUndefined(attempt(() => flag(value, ""))) === as
 
 export function switchOff(raw: Mapping): void {
-  const { holder = raw, key = "disabled", value } = fieldsOf(raw).get("disabled")?.[0] ?? {}
-  if (!reads(value, true)) put(holder, key, true)
+  const { parent = raw, key = "disabled", value } = fieldsOf(raw).get("disabled")?.[0] ?? {}
+  if (!reads(value, true)) put(parent, key, true)
 }
 
 export function switchOn(raw: Mapping): void {
   const fields = fieldsOf(raw)
-  for (const { holder, key, value } of fields.get("disabled") ?? []) if (!reads(value, false)) delete holder[key]
-  for (const { holder, key, value } of fields.get("enabled") ?? []) if (!reads(value, true)) delete holder[key]
+  for (const { parent, key, value } of fields.get("disabled") ?? []) if (!reads(value, false)) delete parent[key]
+  for (const { parent, key, value } of fields.get("enabled") ?? []) if (!reads(value, true)) delete parent[key]
 }

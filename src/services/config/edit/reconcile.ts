@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util"
 import { isMapping, type Mapping } from "../entry/fields.ts"
 import type { Member, Tree } from "../syntax/tree.ts"
 import { columnOf, editBlock, editFlow, type Plan } from "./collections.ts"
-import { block, flow, type Item, membersOf, type Page } from "./render.ts"
+import { block, flow, type Item, membersOf, type Source } from "./render.ts"
 import { deletion, endOfLine, indentAt, insertion, linesAbove, type Splice } from "./text.ts"
 
 // An edit changes a copy of the parsed value. Comparing the two then gives the smallest changes to the text.
@@ -51,7 +51,7 @@ function pairItems(members: ReadonlyArray<Member>, before: Array<unknown>, after
   for (const value of after) {
     const identity = identityOf(value)
     const isKnown = (lastIndex.get(identity) ?? -1) >= next
-    // A new word takes the place of one that is not needed any more, and so keeps its comment.
+    // A new scalar replaces one that is going, and so keeps its comment.
     const takesOver = typeof value !== "object" && typeof before[next] !== "object" && !toCome.get(before[next])
     const index = takesOver && !isKnown ? next : isKnown ? before.indexOf(identity, next) : -1
     const member = members[index]
@@ -71,54 +71,55 @@ function pair({ members }: Tree, before: unknown, after: unknown): Pairing | und
   return isMapping(before) && isMapping(after) ? pairKeys(members, before, after) : undefined
 }
 
-/** What holds a value: a member of a YAML block, or else brackets, whose line may have an indentation. */
-interface Seat {
+/** Where a value stands: under a member of a YAML block, or in brackets. `indent` is absent in mid-line. */
+interface Position {
   readonly inBlock?: Member
   readonly indent: string | undefined
 }
 
-function overwrite(page: Page, tree: Tree, value: unknown, { inBlock, indent }: Seat): ReadonlyArray<Splice> {
-  const { text } = page
+function overwrite(source: Source, tree: Tree, value: unknown, { inBlock, indent }: Position): ReadonlyArray<Splice> {
+  const { text } = source
   const { start, end } = tree
-  if (!inBlock) return [{ from: start, to: end, text: (start === end ? " " : "") + flow(page, value, indent) }]
+  if (!inBlock) return [{ from: start, to: end, text: (start === end ? " " : "") + flow(source, value, indent) }]
   const gap = text.slice(inBlock.valueFrom, start)
   const erased = deletion(gap.includes("#") ? start : inBlock.valueFrom, end)
   const members = membersOf(value)
   if (members?.length) {
-    const lines = block(page, members, columnOf(text, inBlock.start) + page.unit)
+    const lines = block(source, members, columnOf(text, inBlock.start) + source.unit)
     return [erased, insertion(endOfLine(text, end), `\n${lines}`)]
   }
-  if (/^[ \t]+$/.test(gap)) return [{ from: start, to: end, text: flow(page, value) }]
-  return [insertion(inBlock.valueFrom, ` ${flow(page, value)}`), erased]
+  if (/^[ \t]+$/.test(gap)) return [{ from: start, to: end, text: flow(source, value) }]
+  return [insertion(inBlock.valueFrom, ` ${flow(source, value)}`), erased]
 }
 
 /** The splices that make the text of `tree`, which reads as `before`, read as `after`. */
 export function reconcile(
-  page: Page,
+  source: Source,
   tree: Tree,
   before: unknown,
   after: unknown,
-  seat: Seat = { indent: "" },
+  position: Position = { indent: "" },
 ): ReadonlyArray<Splice> {
   if (isDeepStrictEqual(before, after)) return []
-  const { text } = page
+  const { text } = source
   const pairing = pair(tree, before, after)
-  const isPlaceholder = seat.inBlock && tree.members?.length === 0 && !text.slice(tree.start, tree.end).includes("#")
-  if (!pairing || isPlaceholder) return overwrite(page, tree, after, seat)
+  const isPlaceholder =
+    position.inBlock && tree.members?.length === 0 && !text.slice(tree.start, tree.end).includes("#")
+  if (!pairing || isPlaceholder) return overwrite(source, tree, after, position)
 
   const inner = pairing.kept.flatMap(([member, old, value]) =>
-    reconcile(page, member.value, old, value, {
+    reconcile(source, member.value, old, value, {
       inBlock: tree.block ? member : undefined,
       indent: tree.block ? undefined : indentAt(text, member.start),
     }),
   )
-  if (!tree.block) return [...inner, ...editFlow(page, tree, pairing, seat.indent)]
-  const splices = [...inner, ...editBlock(page, tree, pairing)]
+  if (!tree.block) return [...inner, ...editFlow(source, tree, pairing, position.indent)]
+  const splices = [...inner, ...editBlock(source, tree, pairing)]
   if (pairing.kept.length > 0 || pairing.added.size > 0) return splices
   // A block with no members would read as null.
-  const empty = flow(page, after)
+  const empty = flow(source, after)
   return [
     ...splices,
-    seat.inBlock ? insertion(seat.inBlock.valueFrom, ` ${empty}`) : linesAbove(text, tree.start, empty),
+    position.inBlock ? insertion(position.inBlock.valueFrom, ` ${empty}`) : linesAbove(text, tree.start, empty),
   ]
 }

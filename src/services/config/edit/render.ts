@@ -1,7 +1,7 @@
 import { isMapping } from "../entry/fields.ts"
 
 /** The text being edited, and how it writes things. */
-export interface Page {
+export interface Source {
   readonly text: string
   readonly yaml: boolean
   /** One level of indentation. */
@@ -23,7 +23,7 @@ const PLAIN = /^(?:[A-Za-z_/][\w./@-]*|https?:\/\/[\w.:/@%-]*[\w/])$/
 const RESERVED = /^(?:true|false|null|yes|no|on|off|y|n)$/i
 const ONE_LINE_LIST = 80
 
-function scalar({ yaml }: Page, value: unknown): string {
+function scalar({ yaml }: Source, value: unknown): string {
   if (!yaml || typeof value !== "string") return JSON.stringify(value)
   if (PLAIN.test(value) && !RESERVED.test(value)) return value
   if (value.includes("\\") && !/[\p{C}']/u.test(value)) return `'${value}'`
@@ -34,29 +34,29 @@ function scalar({ yaml }: Page, value: unknown): string {
 }
 
 /** A value in brackets: on one line, or spread over several if the `indent` of its first line is given. */
-export function flow(page: Page, value: unknown, indent?: string): string {
+export function flow(source: Source, value: unknown, indent?: string): string {
   const members = membersOf(value)
-  if (!members) return scalar(page, value)
+  if (!members) return scalar(source, value)
   const [open, close] = Array.isArray(value) ? "[]" : "{}"
-  const inline = members.map((member) => flowMember(page, member)).join(", ")
+  const inline = members.map((member) => flowMember(source, member)).join(", ")
   const isShortList = Array.isArray(value) && !value.some(isMapping) && inline.length <= ONE_LINE_LIST
   if (isShortList || members.length === 0) return `${open}${inline}${close}`
   if (indent === undefined) return Array.isArray(value) ? `[${inline}]` : `{ ${inline} }`
-  const inner = indent + page.unit
-  return `${open}\n${members.map((member) => inner + flowMember(page, member, inner)).join(",\n")}\n${indent}${close}`
+  const inner = indent + source.unit
+  return `${open}\n${members.map((member) => inner + flowMember(source, member, inner)).join(",\n")}\n${indent}${close}`
 }
 
-export const flowMember = (page: Page, { key, value }: Item, indent?: string): string =>
-  (key === undefined ? "" : `${scalar(page, key)}: `) + flow(page, value, indent)
+export const flowMember = (source: Source, { key, value }: Item, indent?: string): string =>
+  (key === undefined ? "" : `${scalar(source, key)}: `) + flow(source, value, indent)
 
 /** The lines of a YAML block collection. */
-export const block = (page: Page, members: ReadonlyArray<Item>, indent: string): string =>
-  members.map((member) => indent + blockMember(page, member, indent)).join("\n")
+export const block = (source: Source, members: ReadonlyArray<Item>, indent: string): string =>
+  members.map((member) => indent + blockMember(source, member, indent)).join("\n")
 
-function blockMember(page: Page, { key, value }: Item, indent: string): string {
-  const head = key === undefined ? "-" : `${scalar(page, key)}:`
+function blockMember(source: Source, { key, value }: Item, indent: string): string {
+  const head = key === undefined ? "-" : `${scalar(source, key)}:`
   const members = membersOf(value)
-  if (!members?.length) return `${head} ${flow(page, value)}`
-  if (key === undefined) return `- ${block(page, members, `${indent}  `).trimStart()}`
-  return `${head}\n${block(page, members, indent + page.unit)}`
+  if (!members?.length) return `${head} ${flow(source, value)}`
+  if (key === undefined) return `- ${block(source, members, `${indent}  `).trimStart()}`
+  return `${head}\n${block(source, members, indent + source.unit)}`
 }

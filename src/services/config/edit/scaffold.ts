@@ -1,7 +1,8 @@
+import { configReason } from "../../../domain/reasons/config.ts"
 import { isMapping } from "../entry/fields.ts"
 import { beginMarker, endMarker, findBlock, itemsOf, PROJECT_MANAGER } from "../markers.ts"
 import { refuse } from "../refusal.ts"
-import { insertOf, isShelfKey, type Shelf, shelvesOf } from "../shape.ts"
+import { insertOf, isServersKey, type ServerList, serverListsOf } from "../shape.ts"
 import type { Parsed } from "../syntax/tree.ts"
 import { put } from "./entry.ts"
 import { applySplices, deletion, insertion, isEndOfLine, startOfLine, startOfNextLine } from "./text.ts"
@@ -32,15 +33,15 @@ export function scaffold(text: string, yaml: boolean, parsed: Parsed): string {
 }
 
 /** Where new servers go in a draft: between the markers, else with the file's other servers. */
-export function shelfForNew(text: string, yaml: boolean, draft: Parsed): Shelf {
+export function listForNew(text: string, yaml: boolean, draft: Parsed): ServerList {
   const marked = yaml ? markedRows(text, draft) : undefined
   if (marked) return { items: marked, rows: true }
-  const shelves = draft.documents.flatMap((document) => shelvesOf(document) ?? [])
-  const shelf = shelves.findLast(({ rows }) => rows) ?? shelves[0]
-  if (shelf) return shelf
+  const lists = draft.documents.flatMap((document) => serverListsOf(document) ?? [])
+  const list = lists.findLast(({ rows }) => rows) ?? lists[0]
+  if (list) return list
   const root = draft.documents.find(isMapping)
-  if (!root) refuse("It is not an object, so it cannot hold servers.", "其内容不是对象，无法存放服务。")
+  if (!root) refuse(configReason("rootNotAnObject"))
   const items = {}
-  put(root, Object.keys(root).find(isShelfKey) ?? "mcpServers", items)
+  put(root, Object.keys(root).find(isServersKey) ?? "mcpServers", items)
   return { items }
 }

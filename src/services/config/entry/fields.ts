@@ -9,8 +9,8 @@ export const isMapping = (value: unknown): value is Mapping => Predicate.isObjec
 export const plainKey = (key: string): string => (/^[a-z]*$/.test(key) ? key : key.toLowerCase().replace(/[\s_-]/g, ""))
 
 /** A key as it stands in the file. */
-export interface Place {
-  readonly holder: Mapping
+export interface Property {
+  readonly parent: Mapping
   readonly key: string
   readonly value: unknown
 }
@@ -35,19 +35,19 @@ const SYNONYMS = new Map([
 const NESTS = new Set(["config", "transport", "command"])
 
 /** An entry's keys by their plain spelling, wherever its shape puts them. */
-export type Fields = ReadonlyMap<string, ReadonlyArray<Place>>
+export type Fields = ReadonlyMap<string, ReadonlyArray<Property>>
 
 export function fieldsOf(raw: Mapping): Fields {
-  const fields = new Map<string, Array<Place>>()
-  function collect(holder: Mapping, nest?: string): void {
-    for (const key of Object.keys(holder)) {
-      const value = holder[key]
+  const fields = new Map<string, Array<Property>>()
+  function collect(parent: Mapping, nest?: string): void {
+    for (const key of Object.keys(parent)) {
+      const value = parent[key]
       const plain = nest === "command" && key === "path" ? "command" : plainKey(key)
-      if (NESTS.has(plain) && isMapping(value) && (plain !== "config" || isRow(holder))) collect(value, plain)
+      if (NESTS.has(plain) && isMapping(value) && (plain !== "config" || isRow(parent))) collect(value, plain)
       else {
         const field = SYNONYMS.get(plain) ?? plain
-        const place = { holder, key, value }
-        if (!fields.get(field)?.push(place)) fields.set(field, [place])
+        const property = { parent, key, value }
+        if (!fields.get(field)?.push(property)) fields.set(field, [property])
       }
     }
   }
@@ -60,6 +60,6 @@ export const isRow = (raw: Mapping): raw is Mapping & { config: Mapping } =>
   isMapping(raw["config"]) && !("command" in raw || "url" in raw)
 
 /** Forms write an empty text or null for what was not filled in. */
-export const isFilled = ({ value }: Place): boolean => value !== null && value !== undefined && value !== ""
+export const isFilled = ({ value }: Property): boolean => value !== null && value !== undefined && value !== ""
 
-export const placeOf = (fields: Fields, field: string): Place | undefined => fields.get(field)?.find(isFilled)
+export const propertyOf = (fields: Fields, field: string): Property | undefined => fields.get(field)?.find(isFilled)

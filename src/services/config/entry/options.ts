@@ -1,8 +1,9 @@
 import type { Options, Reconnect, ToolRules } from "../../../domain/entry.ts"
 import { MAX_DELAY_MS } from "../../../domain/limits.ts"
+import { fieldReason } from "../../../domain/reasons/field.ts"
 import type { Dialect } from "../dialect.ts"
 import { refuse } from "../refusal.ts"
-import { type Fields, isFilled, isMapping, placeOf, plainKey } from "./fields.ts"
+import { type Fields, isFilled, isMapping, propertyOf, plainKey } from "./fields.ts"
 import { amount, compact, flag, get, names, nested, oneOf, prose, type Reader, whole } from "./values.ts"
 
 const delay = whole(1)
@@ -17,22 +18,17 @@ const toolRules: Reader<ToolRules | undefined> = (value, key) => {
   if (Array.isArray(value) && value.some(isMapping)) return undefined
   if (!isMapping(value)) return names(value, key).includes("*") ? undefined : { allow: names(value, key) }
   // A misspelt rule would leave open the tools that it was meant to hide.
-  const stray = Object.keys(value).find((rule) => !RULES.includes(plainKey(rule)) && !isMapping(value[rule]))
-  if (stray !== undefined) {
-    refuse(
-      `"${key}.${stray}" is not a rule. Use ${RULES.join(", ")}.`,
-      `“${key}.${stray}”不是有效的规则。可用：${RULES.join("、")}。`,
-    )
-  }
+  const unknown = Object.keys(value).find((rule) => !RULES.includes(plainKey(rule)) && !isMapping(value[rule]))
+  if (unknown !== undefined) refuse(fieldReason("unknownRule", `${key}.${unknown}`, RULES))
   const rules = nested(value, key)
   return compact(Object.fromEntries(RULES.map((rule) => [rule, get(rules, rule, names)])))
 }
 
-const namesSome: Reader<boolean> = (value) => typeof value === "string" || (Array.isArray(value) && value.length > 0)
+const listsTools: Reader<boolean> = (value) => typeof value === "string" || (Array.isArray(value) && value.length > 0)
 
 function toolsOf(fields: Fields): ToolRules | undefined {
-  const misplaced = ["allow", "deny", "ask"].find((rule) => get(fields, rule, namesSome))
-  if (misplaced) refuse(`"${misplaced}" belongs under "tools".`, `“${misplaced}”应写在“tools”之下。`)
+  const misplaced = ["allow", "deny", "ask"].find((rule) => get(fields, rule, listsTools))
+  if (misplaced) refuse(fieldReason("misplacedRule", misplaced))
   const own = get(fields, "tools", toolRules)
   const allow = get(fields, "includetools", names)
   const deny = get(fields, "excludetools", names)
@@ -63,8 +59,10 @@ function foreignLimit(fields: Fields, field: string, unit: Dialect["timeoutUnit"
 
 /** Where a switch stands twice, as on a row and in its config, off wins. */
 function switchOf(fields: Fields, field: string, off: boolean): boolean | undefined {
-  if (!placeOf(fields, field)) return undefined
-  return fields.get(field)?.some((place) => isFilled(place) && flag(place.value, place.key) === off) ? off : !off
+  if (!propertyOf(fields, field)) return undefined
+  return fields.get(field)?.some((property) => isFilled(property) && flag(property.value, property.key) === off)
+    ? off
+    : !off
 }
 
 export function optionsOf(fields: Fields, dialect: Dialect): Options {

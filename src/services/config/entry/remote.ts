@@ -1,14 +1,15 @@
 import * as Record from "effect/Record"
 import type { RemoteConfig, StringMap } from "../../../domain/entry.ts"
+import { fieldReason } from "../../../domain/reasons/field.ts"
 import { hasPlaceholder } from "../../../domain/variables.ts"
 import type { Dialect } from "../dialect.ts"
 import { refuse } from "../refusal.ts"
-import { type Fields, isFilled, isMapping, placeOf, plainKey } from "./fields.ts"
+import { type Fields, isFilled, isMapping, propertyOf, plainKey } from "./fields.ts"
 import {
   compact,
   flag,
   get,
-  mustBe,
+  mismatch,
   names,
   nested,
   oneOf,
@@ -25,9 +26,7 @@ const address: Reader<string> = (value, key) => {
   const usable = hasPlaceholder(url)
     ? /^(?:https?:\/\/|[${])/i.test(url)
     : /^https?:\/\//i.test(url) && URL.canParse(url)
-  return usable
-    ? url
-    : mustBe(value, key, "a valid URL that starts with http:// or https://", "以 http:// 或 https:// 开头的有效 URL")
+  return usable ? url : mismatch(value, key, fieldReason("notUrl", key))
 }
 
 function headersOf(fields: Fields): StringMap | undefined {
@@ -64,9 +63,9 @@ const login: Reader<RemoteConfig["oauth"]> = (value, key) => {
 
 function oauthOf(fields: Fields): RemoteConfig["oauth"] {
   // Cursor says `auth`, and Codex keeps these two beside the URL.
-  const isCursors = !fields.has("oauth") && isMapping(placeOf(fields, "auth")?.value)
+  const isCursors = !fields.has("oauth") && isMapping(propertyOf(fields, "auth")?.value)
   const own = get(fields, isCursors ? "auth" : "oauth", login)
-  const scopes = Array.isArray(placeOf(fields, "scopes")?.value) ? get(fields, "scopes", names) : undefined
+  const scopes = Array.isArray(propertyOf(fields, "scopes")?.value) ? get(fields, "scopes", names) : undefined
   const resource = get(fields, "oauthresource", text)
   return own !== false && (scopes || resource) ? compact({ scopes, resource, ...own }) : own
 }
@@ -79,15 +78,10 @@ function bareType(url: string, { bareUrl }: Dialect): RemoteConfig["type"] {
 
 export function remoteOf(fields: Fields, type: RemoteConfig["type"], dialect: Dialect): RemoteConfig {
   const [first, ...others] = fields.get("url")?.filter(isFilled) ?? []
-  if (!first) refuse('It has no "url" to connect to.', "缺少要连接的“url”。")
+  if (!first) refuse(fieldReason("noUrl"))
   const url = address(first.value, first.key)
-  const rival = others.find(({ value, key }) => address(value, key) !== url)
-  if (rival) {
-    refuse(
-      `"${first.key}" and "${rival.key}" differ. Keep one.`,
-      `“${first.key}”与“${rival.key}”不一致，请只保留一个。`,
-    )
-  }
+  const conflicting = others.find(({ value, key }) => address(value, key) !== url)
+  if (conflicting) refuse(fieldReason("disagree", first.key, conflicting.key))
   const saysHttp = [first, ...others].some(({ key }) => plainKey(key) === "httpurl")
   return {
     type: type ?? (saysHttp ? "http" : bareType(url, dialect)),

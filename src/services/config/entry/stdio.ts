@@ -1,8 +1,9 @@
 import type { StdioConfig } from "../../../domain/entry.ts"
+import { fieldReason } from "../../../domain/reasons/field.ts"
 import { refuse } from "../refusal.ts"
 import { splitCommands } from "../words.ts"
 import { type Fields, isMapping } from "./fields.ts"
-import { get, mustBe, type Reader, text, textMap, texts, trimmed } from "./values.ts"
+import { get, mismatch, type Reader, text, textMap, texts, trimmed } from "./values.ts"
 
 /** Programs that run a package or script named among their arguments. */
 export const LAUNCHER =
@@ -16,7 +17,7 @@ function isCommandLine(command: string): boolean {
 
 const words: Reader<ReadonlyArray<string>> = (value, key) => {
   if (Array.isArray(value)) return texts(value, key)
-  if (typeof value !== "string") return mustBe(value, key, "text, in quotes", "带引号的文本")
+  if (typeof value !== "string") return mismatch(value, key, fieldReason("notText", key))
   const command = trimmed(value, key)
   return isCommandLine(command) ? splitCommands(command).flat() : [command]
 }
@@ -29,7 +30,7 @@ const passedOn: Reader<Record<string, string>> = (value, key) => {
 
 export function stdioOf(fields: Fields): StdioConfig {
   const [command, ...leading] = get(fields, "command", words) ?? []
-  if (!command) refuse('It has no "command" to start.', "缺少要启动的“command”。")
+  if (!command) refuse(fieldReason("noCommand"))
   const args = get(fields, "args", texts)
   const env = get(fields, "env", textMap)
   const inherited = get(fields, "envvars", passedOn)

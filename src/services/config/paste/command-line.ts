@@ -1,4 +1,5 @@
 import * as Result from "effect/Result"
+import { configReason } from "../../../domain/reasons/config.ts"
 import { isMapping, type Mapping } from "../entry/fields.ts"
 import { refuse } from "../refusal.ts"
 import { splitCommands } from "../words.ts"
@@ -39,7 +40,7 @@ function targetOf([first = "", ...args]: ReadonlyArray<string>): Mapping {
         ? "https://"
         : undefined
   if (scheme === undefined) return first ? { command: [first, ...args] } : {}
-  if (args.length > 0) refuse("More text follows the URL.", "URL 之后还有其他内容。")
+  if (args.length > 0) refuse(configReason("textAfterUrl"))
   return { url: scheme + first }
 }
 
@@ -48,13 +49,15 @@ function added(words: ReadonlyArray<string>): Mapping {
   const entry: Mapping = {}
   const positional: Array<string> = []
   const rest = [...words]
-  const extend = (key: string, more: Mapping): void => void (entry[key] = Object.assign({}, entry[key], more))
+  function extend(key: string, more: Mapping): void {
+    entry[key] = Object.assign({}, entry[key], more)
+  }
   for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
     const [, flag = word, attached] = /^(--[\w-]+)=(.*)$/s.exec(word) ?? []
     const key = OPTIONS.get(flag)
     const runsProgram = positional.length > 1 && "command" in targetOf(positional.slice(1, 2))
     if (runsProgram || (key === undefined && !SWITCHES.has(flag))) {
-      if (!runsProgram && /^--?[\w-]+$/.test(flag)) refuse(`The option ${flag} is not known.`, `无法识别选项 ${flag}。`)
+      if (!runsProgram && /^--?[\w-]+$/.test(flag)) refuse(configReason("unknownOption", flag))
       positional.push(word)
       if (runsProgram) break
     } else if (key === "env" || key === "headers") {
@@ -62,8 +65,7 @@ function added(words: ReadonlyArray<string>): Mapping {
       const pairs = [attached ?? rest.shift() ?? ""]
       while (form.test(rest[0] ?? "") && !ANY_URL.test(rest[0] ?? "")) pairs.push(rest.shift() ?? "")
       for (const pair of pairs) {
-        const [, name = "", value] =
-          form.exec(pair) ?? refuse(`${flag} needs a name and a value.`, `${flag} 需要名称和值。`)
+        const [, name = "", value] = form.exec(pair) ?? refuse(configReason("optionNeedsPair", flag))
         extend(key, { [name]: value })
       }
     } else if (key === "clientId" || key === "callbackPort") extend("oauth", { [key]: attached ?? rest.shift() })
@@ -76,7 +78,7 @@ function added(words: ReadonlyArray<string>): Mapping {
 function jsonAmong(words: ReadonlyArray<string>): Mapping {
   const json = words.find((word) => word.trimStart().startsWith("{")) ?? ""
   const value = Result.getOrUndefined(Result.try((): unknown => JSON.parse(json)))
-  return isMapping(value) ? value : refuse("The JSON in the command is not valid.", "命令中的 JSON 无效。")
+  return isMapping(value) ? value : refuse(configReason("badJsonInCommand"))
 }
 
 /** An entry, if the command is one that adds a server to some client. */
@@ -97,7 +99,7 @@ function fromProgram(all: ReadonlyArray<string>): Mapping {
   return { ...targetOf(count < 0 ? [] : words.slice(count)), ...(count > 0 && { env: Object.fromEntries(env) }) }
 }
 
-/** The shell would have filled these in. */
+/** Respells the variables that a shell would have expanded, `$NAME` and `$env:NAME`, as `${NAME}`. */
 const withBraces = (word: string): string => word.replace(/\$(?:env:(\w+)|([A-Z_][A-Z\d_]*)\b)/g, "${$1$2}")
 
 /** The entries that URLs or command lines stand for. */
@@ -108,12 +110,8 @@ export function entriesOfCommands(text: string): ReadonlyArray<Mapping> {
   return commands.map((words) => {
     const entry = fromClientCommand(words) ?? fromProgram(words)
     const isScript = words.some((word) => /^(?:&&|\|\|?)$/.test(word))
-    if (isScript || (commands.length > 1 && !("name" in entry) && !("url" in entry))) {
-      refuse(
-        "This is several commands. Give only the one that starts the server.",
-        "这里有多条命令。请只保留启动服务的那一条。",
-      )
-    }
+    if (isScript || (commands.length > 1 && !("name" in entry) && !("url" in entry)))
+      refuse(configReason("severalCommands"))
     return entry
   })
 }

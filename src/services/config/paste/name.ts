@@ -23,7 +23,7 @@ const withoutFiller = (name: string): string =>
     .filter((word) => !FILLER.test(word))
     .join("-")
 
-/** The last telling part of a package, an image or a path. */
+/** The last part, generic words aside, of a package, an image or a path. */
 const nameOfProgram = (program: string): string | undefined =>
   program
     .replace(/(?<=\w)(?:@[^\\/]*|[=<>~]=.*|\[.*|:[\w.-]+)$/, "")
@@ -53,7 +53,7 @@ function nameOfCommand(words: ReadonlyArray<string>): string | undefined {
 export function nameFor(raw: unknown): string {
   const stated = isMapping(raw) ? (raw["serverName"] ?? raw["name"]) : undefined
   if (typeof stated === "string" && stated) return stated
-  const config = Result.getOrUndefined(readEntry("", raw))
+  const config = Result.getOrUndefined(readEntry(raw))
   if (config && "url" in config) return validName(nameOfUrl(config.url))
   const words = config && "command" in config ? [config.command, ...(config.args ?? [])] : []
   return (config && "docs" in config ? nameOfProgram(config.docs) : nameOfCommand(words)) ?? "server"

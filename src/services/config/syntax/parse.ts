@@ -3,10 +3,10 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { Problem } from "../../../domain/entry.ts"
 import { LIMITS } from "../../../domain/limits.ts"
-import { say } from "../../../domain/localized.ts"
+import { configReason } from "../../../domain/reasons/config.ts"
 import { attempt, type Refusal, refuse } from "../refusal.ts"
-import { tidy } from "./tidy.ts"
-import { type Parsed, refuseDepth } from "./tree.ts"
+import { normalize } from "./normalize.ts"
+import type { Parsed } from "./tree.ts"
 
 export type Format = "json" | "yaml" | "toml"
 
@@ -37,7 +37,7 @@ export function problemOf(file: string, text: string, { reason, offset }: Refusa
     .split(/\r\n?|\n/)
   const line = lines.length
   const column = (lines.at(-1)?.length ?? 0) + 1
-  const message = say(`Line ${line}, column ${column}: ${reason.en}`, `第 ${line} 行第 ${column} 列：${reason.zh}`)
+  const message = configReason("at", line, column, reason)
   return { file, line, column, message }
 }
 
@@ -45,13 +45,8 @@ export function problemOf(file: string, text: string, { reason, offset }: Refusa
 export const checking = <A>(file: string, text: string, work: () => A): Effect.Effect<A, Problem> =>
   Effect.suspend(() => Effect.fromResult(Result.mapError(attempt(work), (refusal) => problemOf(file, text, refusal))))
 
-function refuseSize(): never {
-  const limit = `${LIMITS.configBytes / 2 ** 20} MiB`
-  return refuse(`It is larger than ${limit}.`, `内容超过 ${limit}。`)
-}
-
 export function checkSize(text: string): void {
-  if (Buffer.byteLength(text) > LIMITS.configBytes) refuseSize()
+  if (Buffer.byteLength(text) > LIMITS.configBytes) refuse(configReason("tooLarge"))
 }
 
 /** Counts the keys of a value, and holds it to the limits, which YAML aliases could get around. */
@@ -59,9 +54,9 @@ function measure(root: unknown): number {
   let keys = 0
   let values = 0
   function visit(value: unknown, depth: number): void {
-    if (++values > LIMITS.configBytes) refuseSize()
+    if (++values > LIMITS.configBytes) refuse(configReason("tooLarge"))
     if (!Predicate.isObjectOrArray(value)) return
-    if (depth > LIMITS.configDepth) refuseDepth()
+    if (depth > LIMITS.configDepth) refuse(configReason("tooDeep"))
     const children = Object.values(value)
     if (!Array.isArray(value)) keys += children.length
     for (const child of children) visit(child, depth + 1)
@@ -85,7 +80,7 @@ export const parseTrees = Effect.fnUntraced(function* (file: string, text: strin
   const { parse } = yield* Effect.promise<{ parse: (text: string) => Parsed }>(PARSERS[format])
   return yield* checking(file, text, () => {
     checkSize(text)
-    const parsed = parse(tidy(withoutBom(text)))
+    const parsed = parse(normalize(withoutBom(text)))
     parsed.documents.forEach(measure)
     return parsed
   })

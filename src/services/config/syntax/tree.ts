@@ -1,6 +1,3 @@
-import { LIMITS } from "../../../domain/limits.ts"
-import { refuse } from "../refusal.ts"
-
 /** Where a JSON or YAML value stands in its text. */
 export interface Tree {
   readonly start: number
@@ -40,9 +37,6 @@ export class Tagged {
 /** A number or a switch keeps its spelling where reading would change it: `1.10` and `007` may be arguments. */
 export const asWritten = (value: number | boolean, source: string): number | boolean | string =>
   String(value) === source ? value : source
-
-export const refuseDepth = (offset?: number): never =>
-  refuse(`It is nested more than ${LIMITS.configDepth} levels deep.`, `嵌套超过 ${LIMITS.configDepth} 层。`, offset)
 
 /** The members that a later one with the same key overrides. */
 export function overridden({ members = [] }: Tree): ReadonlyArray<Member> {

@@ -6,7 +6,7 @@ const LINE_OPENING = new RegExp(String.raw`^${GAP}*(?:-${GAP}+)*(?:[\w."'-]+${GA
 const FENCE = /^```\w*/gm
 
 /** Blanks what copying and saving add around the syntax. Every offset stays where it was. */
-export function tidy(source: string): string {
+export function normalize(source: string): string {
   const text = source.replace(/\r(?!\n)/g, "\n")
   const bare = text.trimStart().startsWith("```") ? text.replace(FENCE, (fence) => " ".repeat(fence.length)) : text
   // YAML would take an indentation of odd spaces for the start of a key.

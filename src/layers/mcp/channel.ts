@@ -7,9 +7,9 @@ export interface ChannelTransport extends Transport {
   onmalformed?: ((id: RequestId, reason: ServerError) => void) | undefined
 }
 
-/** The way to one server: a process or an address. Its scope closes it. */
+/** What carries messages to one server: a process, or an HTTP client. Its scope closes it. */
 export interface Channel {
-  /** The ways to greet the server, in the order to try them. */
+  /** In the order to try them. */
   readonly handshakes: ReadonlyArray<Handshake>
   /** A process gives the same transport for every attempt, so that it is spawned once. */
   transport(handshake: Handshake): ChannelTransport

@@ -1,7 +1,8 @@
-import { ProtocolError, SdkHttpError, SseError } from "@modelcontextprotocol/client"
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from "@modelcontextprotocol/client"
 import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import {
+  causedBy,
   ConnectionLost,
   ProtocolFault,
   RateLimited,
@@ -26,9 +27,7 @@ function statusFailure(status: number, text: string, redact: Redact): ServerErro
   return status >= 500 || status === 413 ? new ProtocolFault({ detail }) : new WrongTransport({ detail })
 }
 
-/** What an error of the SDK means in our terms. */
-export function classify(error: unknown, redact: Redact): ServerError | Rejected {
-  if (isServerError(error)) return error
+function translate(error: unknown, redact: Redact): ServerError | Rejected {
   if (error instanceof ProtocolError) return rejected(error, redact)
   if (error instanceof SdkHttpError) {
     const body = error.status < 500 ? decodeErrorBody(error.data["text"]) : Option.none()
@@ -36,13 +35,17 @@ export function classify(error: unknown, redact: Redact): ServerError | Rejected
     return statusFailure(error.status, error.message.replace("Error POSTing to endpoint: ", ""), redact)
   }
   if (error instanceof SseError) return statusFailure(error.code ?? 200, error.message, redact)
-  if (error instanceof Error && isServerError(error.cause)) return error.cause
   const detail = excerpt(messageOf(error), redact)
-  return detail.includes("Unexpected content type") ? new WrongTransport({ detail }) : new ProtocolFault({ detail })
+  const isOtherContent = error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent
+  return isOtherContent ? new WrongTransport({ detail }) : new ProtocolFault({ detail })
 }
 
+/** An error of the SDK as one of ours. It may be ours already, or wrap one. */
+export const classify = (error: unknown, redact: Redact): ServerError | Rejected =>
+  [error, error instanceof Error && error.cause].find(isServerError) ?? causedBy(error, translate(error, redact))
+
 /** After a handshake, the transport is known to be the right one. */
-export function classifyInService(error: unknown, redact: Redact): ServerError | Rejected {
+export function classifyConnected(error: unknown, redact: Redact): ServerError | Rejected {
   const failure = classify(error, redact)
-  return failure._tag === "WrongTransport" ? new ProtocolFault({ detail: failure.detail }) : failure
+  return failure._tag === "WrongTransport" ? causedBy(error, new ProtocolFault({ detail: failure.detail })) : failure
 }

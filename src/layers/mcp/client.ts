@@ -4,14 +4,16 @@ import { Client } from "@modelcontextprotocol/client"
 import * as Predicate from "effect/Predicate"
 import manifest from "../../../package.json" with { type: "json" }
 import type { Handshake } from "../../domain/catalog.ts"
+import { LIMITS } from "../../domain/limits.ts"
 import type { ConnectRequest } from "../../services/ports/connector.ts"
+import { elicit } from "./elicitation.ts"
 import { excerpt, LOG_LINE_LENGTH } from "./failures.ts"
-import type { Traffic } from "./traffic.ts"
+import type { RequestTracker } from "./request-tracker.ts"
 
 const MODERN_REVISION = "2026-07-28"
 
 /** An SDK client that answers what a server may ask of us. */
-export function makeClient(request: ConnectRequest, traffic: Traffic, { era }: Handshake): Client {
+export function makeClient(request: ConnectRequest, tracker: RequestTracker, { era }: Handshake): Client {
   const { server, root, redact, onLog, onToolsChanged } = request
   const log = (text: string): void => onLog(excerpt(text, redact, LOG_LINE_LENGTH))
   const client = new Client(
@@ -20,16 +22,17 @@ export function makeClient(request: ConnectRequest, traffic: Traffic, { era }: H
       capabilities: { elicitation: { form: { applyDefaults: true } }, ...(root !== undefined && { roots: {} }) },
       versionNegotiation:
         era === "modern"
-          ? // A process that has gone back to an older revision may ignore the question, which must leave time.
+          ? // A server of an older revision may ignore `server/discover`. Half the time is kept for `initialize`.
             { mode: { pin: MODERN_REVISION }, probe: { timeoutMs: request.startupTimeoutMs / 2 } }
           : { mode: "legacy" },
+      listMaxPages: LIMITS.pagesPerListing,
       logger: { warn: (...parts) => log(parts.join(" ")) },
     },
   )
   client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => {
     if (!("requestedSchema" in params)) return { action: "decline" }
     const { message, requestedSchema } = params
-    const answer = await traffic.ask({ server, message, requestedSchema }, mcpReq.signal)
+    const answer = await elicit(tracker, { server, message, requestedSchema }, mcpReq.signal, log)
     return answer.action === "accept" ? { action: "accept", content: { ...answer.content } } : { action: answer.action }
   })
   if (root !== undefined) {

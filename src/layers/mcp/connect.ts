@@ -2,22 +2,21 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import type { ConnectRequest } from "../../services/ports/connector.ts"
+import type { Channel } from "./channel.ts"
 import { openProcess } from "./process/channel.ts"
-import { Traffic } from "./traffic.ts"
+import { RequestTracker } from "./request-tracker.ts"
 
-const openChannel = Effect.fnUntraced(function* (request: ConnectRequest, traffic: Traffic) {
-  const { launch } = request
-  if (launch.kind !== "remote") return yield* openProcess(launch, request, traffic)
-  const { openHttp } = yield* Effect.promise(() => import("./http/channel.ts"))
-  return yield* openHttp(launch, request, traffic)
-})
+const http = Effect.promise(() => import("./http/channel.ts"))
 
 /** A process starts up while the SDK loads. */
 const open = Effect.fnUntraced(function* (request: ConnectRequest) {
-  const traffic = new Traffic(request)
-  const channel = yield* openChannel(request, traffic)
-  const { greet } = yield* Effect.promise(() => import("./greet.ts"))
-  return yield* greet(request, traffic, channel)
+  const tracker = new RequestTracker(request)
+  const { launch } = request
+  const channel: Channel = yield* launch.kind === "remote"
+    ? (yield* http).openHttp(launch, request, tracker)
+    : openProcess(launch, request, tracker)
+  const { openLink } = yield* Effect.promise(() => import("./handshake.ts"))
+  return yield* openLink(request, tracker, channel)
 })
 
 /** A start that fails releases what it took at once, without waiting for the caller's scope. */

@@ -16,10 +16,12 @@ export const excerpt = (text: string, redact: Redact, length: number = 300): str
     .trim()
     .slice(0, length)
 
-export function messageTooLarge(): LimitExceeded {
-  const size = `${LIMITS.messageBytes / 2 ** 20} MiB`
-  return new LimitExceeded({ limit: serverReason("messageTooLarge", size) })
-}
+const SIZE = `${LIMITS.messageBytes / 2 ** 20} MiB`
+export const messageTooLarge = (): LimitExceeded => new LimitExceeded({ limit: serverReason("messageTooLarge", SIZE) })
+export const listingTooLong = (method: string): LimitExceeded =>
+  new LimitExceeded({
+    limit: serverReason("listingTooLong", method, LIMITS.pagesPerListing, LIMITS.toolsPerServer, SIZE),
+  })
 
 /** For a request whose refusal leaves the whole server unusable. */
 export const asServerError = (error: ServerError | Rejected): ServerError =>

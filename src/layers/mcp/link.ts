@@ -4,19 +4,18 @@ import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { type Handshake, type JsonObject, Prompt, Resource, ResourceContent } from "../../domain/catalog.ts"
-import { LimitExceeded, ProtocolFault, type ServerError } from "../../domain/errors.ts"
+import { ProtocolFault, type ServerError } from "../../domain/errors.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
-import { serverReason } from "../../domain/reasons/server.ts"
 import type { CallRequest, ConnectRequest, Link, RequestError } from "../../services/ports/connector.ts"
-import { classifyInService } from "./classify.ts"
-import { asServerError } from "./failures.ts"
-import { UNCHECKED_TOOLS } from "./traced-transport.ts"
-import type { Terms, Traffic } from "./traffic.ts"
+import { classifyConnected } from "./classify.ts"
+import { asServerError, listingTooLong } from "./failures.ts"
+import { UNCHECKED_TOOLS } from "./tracked-transport.ts"
+import type { OperationOptions, RequestTracker } from "./request-tracker.ts"
 
-/** A server that declares no tools may have some all the same, or may ignore the question. */
+/** A server that declares no tools may have some all the same, or may ignore `tools/list`. */
 const UNDECLARED_TOOLS_MS = 5000
 
-const asItCame: StandardSchemaV1<unknown, JsonObject> = {
+const anyObject: StandardSchemaV1<unknown, JsonObject> = {
   "~standard": {
     version: 1,
     vendor: "switchboard",
@@ -28,9 +27,10 @@ export const reasonOf = (error: RequestError): ServerError =>
   asServerError(error._tag === "Unanswered" ? error.reason : error)
 
 const isUnknownMethod = (error: RequestError): boolean => error._tag === "Rejected" && error.code === METHOD_NOT_FOUND
+const isUnsupported = (error: RequestError): boolean => error._tag === "Rejected" || error.reason._tag === "TimedOut"
 
 /** The items that fit the schema, so that a bad one costs only itself. Many servers write null for absent. */
-function sound<A>(schema: Schema.Codec<A, unknown>, items: unknown): ReadonlyArray<A> {
+function validItems<A>(schema: Schema.Codec<A, unknown>, items: unknown): ReadonlyArray<A> {
   const decode = Schema.decodeUnknownOption(schema)
   const cleaned: unknown = JSON.parse(JSON.stringify(items ?? [], (_key, value: unknown) => value ?? undefined))
   return Array.isArray(cleaned) ? cleaned.flatMap((item) => Option.toArray(decode(item))) : []
@@ -52,28 +52,26 @@ function textOf({ content }: typeof PromptMessage.Type): string {
 
 const ReadContent = Schema.Struct({ ...ResourceContent.fields, uri: Schema.optional(Schema.String) })
 
-function tooLong(method: string): LimitExceeded {
-  const { pagesPerListing: pages, toolsPerServer: items, messageBytes } = LIMITS
-  const size = `${messageBytes / 2 ** 20} MiB`
-  return new LimitExceeded({
-    limit: serverReason("listingTooLong", method, pages, items, size),
-  })
-}
+const declaresHeader = (tool: unknown): tool is JsonObject => JSON.stringify(tool).includes('"x-mcp-header":')
 
-export function makeLink(request: ConnectRequest, traffic: Traffic, client: Client, handshake: Handshake): Link {
+export function makeLink(request: ConnectRequest, tracker: RequestTracker, client: Client, handshake: Handshake): Link {
   const capabilities = client.getServerCapabilities() ?? {}
   const modern = handshake.era === "modern"
-  const ordinary: Terms = { during: "call", limitMs: DEFAULTS.toolCallTimeoutMs }
+  const defaults: OperationOptions = { during: "call", limitMs: DEFAULTS.toolCallTimeoutMs }
 
-  const send = (terms: Terms, method: string, params: JsonObject): Effect.Effect<JsonObject, RequestError> =>
-    traffic.run(terms, (options) => client.request({ method, params }, asItCame, options), classifyInService)
+  const send = (
+    settings: OperationOptions,
+    method: string,
+    params: JsonObject,
+  ): Effect.Effect<JsonObject, RequestError> =>
+    tracker.run(settings, (options) => client.request({ method, params }, anyObject, options), classifyConnected)
 
   async function pages(method: string, field: string, options: RequestOptions): Promise<Array<unknown>> {
     let items: Array<unknown> = []
     let bytes = 0
     let cursor: unknown
     for (let page = 0; page < LIMITS.pagesPerListing; page++) {
-      const result = await client.request({ method, params: cursor ? { cursor } : {} }, asItCame, options)
+      const result = await client.request({ method, params: cursor ? { cursor } : {} }, anyObject, options)
       const found = result[field] ?? []
       if (!Array.isArray(found)) throw new ProtocolFault({ detail: `the result of ${method} holds no list` })
       items = items.concat(found)
@@ -83,44 +81,58 @@ export function makeLink(request: ConnectRequest, traffic: Traffic, client: Clie
       bytes += JSON.stringify(found).length
       if (bytes > LIMITS.messageBytes) break
     }
-    throw tooLong(method)
+    throw listingTooLong(method)
   }
 
-  const list = (terms: Terms, method: string, field: string): Effect.Effect<Array<unknown>, RequestError> =>
-    traffic
-      .run(terms, (options) => pages(method, field, options), classifyInService)
+  const list = (
+    settings: OperationOptions,
+    method: string,
+    field: string,
+  ): Effect.Effect<Array<unknown>, RequestError> =>
+    tracker
+      .run(settings, (options) => pages(method, field, options), classifyConnected)
       .pipe(Effect.catchIf(isUnknownMethod, () => Effect.succeed([])))
 
-  function listTools(limitMs: number): Effect.Effect<ReadonlyArray<unknown>, RequestError> {
-    return Effect.map(list({ during: "start", limitMs }, "tools/list", UNCHECKED_TOOLS), (tools) => {
-      if (!modern || request.launch.kind !== "remote") return tools
-      // A client must drop a tool whose `x-mcp-header` is unsafe. The SDK exposes that only in its strict listing.
-      const listing = { tools: tools.filter(Predicate.isObject) }
-      client["_excludeInvalidXMcpHeaderTools"](listing)
-      return listing.tools
-    })
-  }
+  const listTools = Effect.fnUntraced(function* (limitMs: number) {
+    const tools = yield* list({ during: "start", limitMs }, "tools/list", UNCHECKED_TOOLS)
+    if (!modern || request.launch.kind !== "remote" || !tools.some(declaresHeader)) return tools
+    // A client must drop a tool whose `x-mcp-header` is unsafe. The SDK checks that only in a listing of its own.
+    const listing = (options: RequestOptions) => client.listTools(undefined, { ...options, cacheMode: "bypass" })
+    const safe = yield* tracker.run({ during: "start", limitMs, showsTools: true }, listing, classifyConnected)
+    const names = new Set<unknown>(safe.tools.map(({ name }) => name))
+    return tools.filter((tool) => !declaresHeader(tool) || names.has(tool["name"]))
+  })
+
+  const undeclaredTools = listTools(Math.min(UNDECLARED_TOOLS_MS, request.startupTimeoutMs)).pipe(
+    Effect.catchIf(isUnsupported, () => Effect.succeed([])),
+  )
 
   function callTool(call: CallRequest): Effect.Effect<JsonObject, RequestError> {
     const { name, inputSchema } = call.tool
-    const terms: Terms = { during: "call", limitMs: call.timeoutMs, caller: call }
+    const settings: OperationOptions = { during: "call", limitMs: call.timeoutMs, caller: call }
     const params = { name, arguments: call.arguments }
-    if (!modern) return send(terms, "tools/call", params)
+    if (!modern) return send(settings, "tools/call", params)
     // The SDK needs the schema to mirror arguments into headers.
     const toolDefinition = { name, inputSchema: { ...inputSchema, type: "object" as const } }
-    return traffic.run(terms, (options) => client.callTool(params, { ...options, toolDefinition }), classifyInService)
+    return tracker.run(
+      settings,
+      (options) => client.callTool(params, { ...options, toolDefinition }),
+      classifyConnected,
+    )
   }
 
-  const resources = (method: string, field: string, template: boolean) =>
-    Effect.map(list(ordinary, method, field), (items) =>
-      sound(
-        Resource,
-        items.filter(Predicate.isObject).map((item) => {
-          const uri = item[template ? "uriTemplate" : "uri"]
-          return { ...item, uri, name: item["name"] ?? uri, template }
-        }),
-      ),
-    )
+  const resources = Effect.fnUntraced(function* (method: string, field: string, template: boolean) {
+    const key = template ? "uriTemplate" : "uri"
+    const items = (yield* list(defaults, method, field)).filter(Predicate.isObject)
+    const named = items.map((item) => ({ ...item, uri: item[key], name: item["name"] ?? item[key], template }))
+    return validItems(Resource, named)
+  })
+
+  const listResources = Effect.gen(function* () {
+    const fixed = yield* resources("resources/list", "resources", false)
+    const templates = resources("resources/templates/list", "resourceTemplates", true)
+    return [...fixed, ...(yield* Effect.catchTag(templates, "Rejected", () => Effect.succeed([])))]
+  })
 
   const answers = (method: string, limitMs: number): Effect.Effect<void, ServerError> =>
     send({ during: "probe", limitMs }, method, {}).pipe(
@@ -134,16 +146,11 @@ export function makeLink(request: ConnectRequest, traffic: Traffic, client: Clie
       Effect.mapError(reasonOf),
     )
 
-  /** A server that has not heard of `ping` may fail on it or ignore it, and be well enough to list its tools. */
+  /** Some healthy servers fail on `ping` or ignore it, so `tools/list` is the second try. */
   const probe = (limitMs: number): Effect.Effect<void, ServerError> =>
     answers(modern ? "server/discover" : "ping", limitMs).pipe(
       Effect.catchTag("ProtocolFault", () => answers("tools/list", limitMs)),
-      Effect.raceFirst(
-        answers("tools/list", limitMs).pipe(
-          Effect.delay(limitMs / 2),
-          Effect.catch(() => Effect.never),
-        ),
-      ),
+      Effect.raceFirst(Effect.catch(Effect.delay(answers("tools/list", limitMs), limitMs / 2), () => Effect.never)),
     )
 
   return {
@@ -151,36 +158,20 @@ export function makeLink(request: ConnectRequest, traffic: Traffic, client: Clie
     instructions: client.getInstructions() ?? "",
     hasResources: capabilities.resources !== undefined,
     hasPrompts: capabilities.prompts !== undefined,
-    lost: traffic.lost,
+    lost: tracker.lost,
     callTool,
-    listTools: (capabilities.tools
-      ? listTools(request.startupTimeoutMs)
-      : listTools(Math.min(UNDECLARED_TOOLS_MS, request.startupTimeoutMs)).pipe(
-          Effect.catchIf(
-            (error) => error._tag === "Rejected" || error.reason._tag === "TimedOut",
-            () => Effect.succeed([]),
-          ),
-        )
-    ).pipe(Effect.mapError(reasonOf)),
-    listResources: capabilities.resources
-      ? Effect.zipWith(
-          resources("resources/list", "resources", false),
-          Effect.catchTag(resources("resources/templates/list", "resourceTemplates", true), "Rejected", () =>
-            Effect.succeed([]),
-          ),
-          (fixed, templates) => [...fixed, ...templates],
-        )
-      : Effect.succeed([]),
+    listTools: Effect.mapError(capabilities.tools ? listTools(request.startupTimeoutMs) : undeclaredTools, reasonOf),
+    listResources: capabilities.resources ? listResources : Effect.succeed([]),
     readResource: (uri, caller) =>
-      Effect.map(send({ ...ordinary, caller }, "resources/read", { uri }), ({ contents }) =>
-        sound(ReadContent, contents).map((content) => ({ ...content, uri: content.uri ?? uri })),
+      Effect.map(send({ ...defaults, caller }, "resources/read", { uri }), ({ contents }) =>
+        validItems(ReadContent, contents).map((content) => ({ ...content, uri: content.uri ?? uri })),
       ),
     listPrompts: capabilities.prompts
-      ? Effect.map(list(ordinary, "prompts/list", "prompts"), (items) => sound(Prompt, items))
+      ? Effect.map(list(defaults, "prompts/list", "prompts"), (items) => validItems(Prompt, items))
       : Effect.succeed([]),
     getPrompt: (name, args) =>
-      Effect.map(send(ordinary, "prompts/get", { name, arguments: args }), ({ messages }) =>
-        sound(PromptMessage, messages).map(textOf).join("\n\n"),
+      Effect.map(send(defaults, "prompts/get", { name, arguments: args }), ({ messages }) =>
+        validItems(PromptMessage, messages).map(textOf).join("\n\n"),
       ),
     probe,
   }

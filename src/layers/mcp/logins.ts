@@ -1,30 +1,22 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { Environment } from "../../services/ports/environment.ts"
-import { Files } from "../../services/ports/files.ts"
+import * as Scope from "effect/Scope"
 import { Logins } from "../../services/ports/logins.ts"
-import { Redactor } from "../../services/secrets/redactor.ts"
-import { Vault } from "../../services/secrets/vault.ts"
+import type { beginLogin } from "./oauth/login.ts"
 
-type Needs = Environment | Files | Vault | Redactor
+type Needs = Exclude<Effect.Services<ReturnType<typeof beginLogin>>, Scope.Scope>
 
 /** The SDK is loaded at the first login or logout. */
 export const layerLogins: Layer.Layer<Logins, never, Needs> = Layer.effect(
   Logins,
   Effect.gen(function* () {
-    const services = Context.pick(Environment, Files, Vault, Redactor)(yield* Effect.context<Needs>())
+    const provide = Effect.provideContext(Context.omit(Scope.Scope)(yield* Effect.context<Needs>()))
+    const login = Effect.promise(() => import("./oauth/login.ts"))
+    const logout = Effect.promise(() => import("./oauth/logout.ts"))
     return Logins.of({
-      begin: (server, launch) =>
-        Effect.promise(() => import("./oauth/login.ts")).pipe(
-          Effect.flatMap(({ beginLogin }) => beginLogin(server, launch)),
-          Effect.provide(services),
-        ),
-      logout: (server, launch) =>
-        Effect.promise(() => import("./oauth/logout.ts")).pipe(
-          Effect.flatMap(({ logout }) => logout(server, launch)),
-          Effect.provide(services),
-        ),
+      begin: (server, launch) => provide(Effect.flatMap(login, (loaded) => loaded.beginLogin(server, launch))),
+      logout: (server, launch) => provide(Effect.flatMap(logout, (loaded) => loaded.logout(server, launch))),
     })
   }),
 )

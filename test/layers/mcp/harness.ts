@@ -6,6 +6,7 @@ import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Scope from "effect/Scope"
+import * as TestClock from "effect/testing/TestClock"
 import { onTestFinished, vi } from "vitest"
 import { Role } from "../../../src/domain/settings.ts"
 import { Connector } from "../../../src/services/ports/connector.ts"
@@ -30,8 +31,13 @@ export const local = ({ command, args = [] }, more = {}) => ({
 })
 
 /** The connector and the logins over a scratch home. */
-export function harness({ variables = {}, role = "command", home = scratch(variables) } = {}) {
-  const runtime = ManagedRuntime.make(mcpLayers.pipe(Layer.provide([home.layer, Layer.succeed(Role, role)])))
+export function harness({ variables = {}, role = "command", home = scratch(variables), testClock = false } = {}) {
+  const runtime = ManagedRuntime.make(
+    mcpLayers.pipe(
+      Layer.provide([home.layer, Layer.succeed(Role, role)]),
+      Layer.provideMerge(testClock ? TestClock.layer() : Layer.empty),
+    ),
+  )
   onTestFinished(() => runtime.dispose())
 
   async function scoped(effect) {
@@ -57,6 +63,7 @@ export function harness({ variables = {}, role = "command", home = scratch(varia
   return {
     home,
     runtime,
+    advance: (duration) => runtime.runPromise(TestClock.adjust(duration)),
     connecting,
     connect,
     refusal: (launch, more) =>
@@ -84,5 +91,5 @@ export async function startOwner(home, launch) {
   child.once("disconnect", () => ended.abort())
   const reply = async () => (await once(child, "message", { signal: ended.signal }))[0]
   await reply()
-  return { child, order: (order) => (child.send(order), reply()) }
+  return { child, order: async (order) => child.send(order) && reply() }
 }

@@ -123,7 +123,7 @@ describe.each(["streamableHttp", "sse"])("server-everything over %s", (kind) => 
     child.stdout.resume()
     child.stderr.on("data", (chunk) => (output += chunk))
     await until(() => expect(output).toContain(`port ${port}`))
-    return () => (child.kill("SIGKILL"), once(child, "exit"))
+    return () => child.kill("SIGKILL") && once(child, "exit")
   }
 
   it("tells a call after a restart from one that was cut off", async () => {
@@ -221,6 +221,22 @@ describe("sessions", () => {
     await harness().connect(remote(server), { handshake: { era: "legacy", sse: true } })
     expect(server.requests[0].method).toBe("GET")
   })
+})
+
+it("one 503 to a subscription does not end change notifications", async () => {
+  const isListen = ({ headers }) => headers["mcp-method"] === "subscriptions/listen"
+  const server = await httpServer({
+    modernOnly: true,
+    intercept: (request, response) =>
+      isListen(request) && server.requests.filter(isListen).length === 1 && sendJson(response, 503, "busy"),
+  })
+  const { connect, advance } = harness({ testClock: true })
+  const link = await connect(remote(server))
+  await until(() => expect(link.seen.log.join()).toMatch(/Cannot listen.*503/))
+  await advance("5 seconds")
+  await until(() => expect(link.seen.changes).toBe(1))
+  await link.text("add_tool", { name: "fresh" })
+  await until(() => expect(link.seen.changes).toBe(2))
 })
 
 describe("errors", () => {
@@ -360,11 +376,20 @@ describe("proxy variables", () => {
     return { ...proxy, seen }
   }
 
+  function withVariables(variables) {
+    vi.unstubAllEnvs()
+    for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined)
+    for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
+    onTestFinished(() => vi.unstubAllEnvs())
+    return harness()
+  }
+
   it("carry remote requests, but not loopback or NO_PROXY ones", async () => {
     const server = await httpServer()
     const proxy = await proxyTo(server)
-    const { connect, refusal } = harness({
-      variables: { http_proxy: `127.0.0.1:${proxy.port}`, NO_PROXY: "cp.test, direct.test, mcp.test:81" },
+    const { connect, refusal } = withVariables({
+      http_proxy: `127.0.0.1:${proxy.port}`,
+      NO_PROXY: "cp.test, direct.test, mcp.test:81",
     })
     await (await connect(remote(server))).text("who")
     expect(await refusal(remote({ url: "http://a.direct.test/mcp" }))).toMatchObject({ _tag: "DnsFailure" })
@@ -381,7 +406,7 @@ describe("proxy variables", () => {
     onTestFinished(() => tls.setDefaultCACertificates(trusted))
     const server = await httpServer({ tls: keys })
     const proxy = await proxyTo(server)
-    const { connect } = harness({ variables: { HTTPS_PROXY: proxy.origin } })
+    const { connect } = withVariables({ HTTPS_PROXY: `127.0.0.1:${proxy.port}` })
     for (const url of ["https://mcp.test/mcp", server.url]) {
       const link = await connect(remote({ url }))
       expect(await link.text("who")).toBe("fixture")
@@ -393,7 +418,7 @@ describe("proxy variables", () => {
   it("name a proxy that is down or of another kind", async () => {
     const proxy = await listen(() => {})
     await proxy.stop()
-    const refusal = (variables) => harness({ variables }).refusal(remote({ url: "https://mcp.test/mcp" }))
+    const refusal = (variables) => withVariables(variables).refusal(remote({ url: "https://mcp.test/mcp" }))
     expect(await refusal({ HTTPS_PROXY: proxy.origin })).toMatchObject({
       _tag: "Refused",
       host: `127.0.0.1:${proxy.port} (proxy)`,

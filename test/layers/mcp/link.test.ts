@@ -87,11 +87,7 @@ describe.each(WAYS)("a link over %s", (_name, serve, handshake) => {
     const { link } = await open()
     const accept = { action: "accept", content: { name: "Li" } }
     const questions = []
-    const elicit = (question) =>
-      Effect.delay(
-        Effect.sync(() => (questions.push(question), accept)),
-        2000,
-      )
+    const elicit = (question) => Effect.sync(() => questions.push(question)).pipe(Effect.as(accept), Effect.delay(2000))
     expect(JSON.parse(await link.text("elicit"))).toEqual({ action: "decline" })
     const [answer, slept] = await Promise.all([
       link.text("elicit", {}, { timeoutMs: 1500, elicit }),

@@ -7,7 +7,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { familyOf, listWith, PS, processSpace, processTable } from "../../../src/layers/mcp/process/table.ts"
+import { treeOf, listWith, PS, pidNamespace, processTable } from "../../../src/layers/mcp/process/table.ts"
 import { write } from "../../support/scratch.ts"
 import { isRunning, stdioServer } from "../../support/servers/stdio.ts"
 import { failure, harness, local, run, startOwner, until } from "./harness.ts"
@@ -220,7 +220,7 @@ describe("stopping", () => {
     const { home, runtime } = harness({ role: "host" })
     const { pid, started } = (await processTable()).find((row) => row.pid === bystander.pid)
     const data = {
-      space: processSpace(),
+      space: pidNamespace(),
       owner: { pid: process.pid, started: 0 },
       members: [{ pid, started: started - 1 }],
     }
@@ -240,6 +240,6 @@ describe("the process table", () => {
   it("without groups, as on Windows, takes no older process for a child", () => {
     const row = (pid, parent, started) => ({ pid, parent, started, group: undefined })
     const table = [row(-1, 0, 10), row(-2, -1, 11), row(-3, -2, 12), row(-4, -1, 5), row(-5, 0, 20)]
-    expect(familyOf(table, ({ pid }) => pid === -1).map(({ pid }) => pid)).toEqual([-1, -2, -3])
+    expect(treeOf(table, ({ pid }) => pid === -1).map(({ pid }) => pid)).toEqual([-1, -2, -3])
   })
 })

@@ -1,10 +1,8 @@
 import http from "node:http"
 import https from "node:https"
+import { getProxyForUrl } from "proxy-from-env"
 import { invalid } from "../../../domain/errors.ts"
 import { serverReason } from "../../../domain/reasons/server.ts"
-import type { Environment } from "../../../services/ports/environment.ts"
-
-export type Variables = Environment["Service"]["variables"]
 
 /** Below the keep-alive time of common servers, so that we close an idle socket before they do. */
 const IDLE_SOCKET_MS = 4000
@@ -14,27 +12,23 @@ export const isLoopback = ({ hostname }: URL): boolean =>
 
 export const portOf = (url: URL): string => url.port || (url.protocol === "https:" ? "443" : "80")
 
-/** An entry is `*`, or a host with its subdomains, with or without a port. */
-function isExempt(url: URL, noProxy: string): boolean {
-  const names = [`.${url.hostname}`, `.${url.hostname}:${portOf(url)}`]
-  const entries = noProxy.toLowerCase().match(/[^\s,;]+/g) ?? []
-  return entries.some((entry) => entry === "*" || names.some((name) => name.endsWith(entry.replace(/^\*?\.?/, "."))))
-}
-
-function proxyFor(url: URL, variables: Variables): URL | undefined {
-  const read = (name: string): string => (variables[name.toLowerCase()] || variables[name] || "").trim()
-  const name = [url.protocol === "https:" ? "HTTPS_PROXY" : "HTTP_PROXY", "ALL_PROXY"].find(read)
-  if (!name || isLoopback(url) || isExempt(url, read("NO_PROXY"))) return undefined
-  const proxy = URL.parse(read(name).includes("://") ? read(name) : `http://${read(name)}`)
+function proxyFor(url: URL): URL | undefined {
+  // As in curl, a name in NO_PROXY covers its subdomains. The library alone wants a leading dot for that.
+  const domains = url.host.split(".").map((_label, at, labels) => labels.slice(at).join("."))
+  const names = /[a-z]/.test(url.hostname) ? domains : [url.host]
+  if (isLoopback(url) || !names.every((name) => getProxyForUrl(`${url.protocol}//${name}`))) return undefined
+  const address = getProxyForUrl(url.href)
+  // To a bare `host:port` the library adds the target's scheme, but such a proxy speaks plain HTTP.
+  const proxy = URL.parse(Object.values(process.env).includes(address) ? address : address.replace(/^https/, "http"))
   if (proxy && /^https?:$/.test(proxy.protocol)) return proxy
-  throw invalid(serverReason("badProxy", name))
+  throw invalid(serverReason("badProxy", `${url.protocol === "https:" ? "HTTPS" : "HTTP"}_PROXY / ALL_PROXY`))
 }
 
 /** The pool of sockets for one origin, direct or through the proxy that the variables name. */
-export async function agentFor(url: URL, variables: Variables, keepAlive: boolean): Promise<http.Agent> {
+export async function agentFor(url: URL, keepAlive: boolean): Promise<http.Agent> {
   const options = { keepAlive, timeout: IDLE_SOCKET_MS }
   const secure = url.protocol === "https:"
-  const proxy = proxyFor(url, variables)
+  const proxy = proxyFor(url)
   if (!proxy) return new (secure ? https : http).Agent(options)
   return secure
     ? new (await import("https-proxy-agent")).HttpsProxyAgent(proxy, options)

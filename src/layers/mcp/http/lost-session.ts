@@ -8,25 +8,25 @@ const UNKNOWN_SESSION =
 const UNREAD = /^[^{]*$|"id":\s*null/
 
 /**
- * How a response says that the server no longer knows the session: `plainly`, as no tool would, or `in words` or
- * `by status` alone, as a tool's own error may too.
+ * The evidence in a response that the server no longer knows the session. It is `certain` if no tool would answer so.
+ * With only its `text` or its `status` to go by, it may also be a tool's own error.
  */
-export async function signOfLoss(response: Response): Promise<"plainly" | "in words" | "by status" | undefined> {
+export async function sessionLossEvidence(response: Response): Promise<"certain" | "text" | "status" | undefined> {
   const { status } = response
   if (status !== 400 && status !== 401 && status !== 404) return undefined
   const text = await response.clone().text()
-  if (status === 404 && text === "") return "plainly"
-  if (UNKNOWN_SESSION.test(text)) return status === 404 && UNREAD.test(text) ? "plainly" : "in words"
-  return status === 404 && !text.includes(String(METHOD_NOT_FOUND)) ? "by status" : undefined
+  if (status === 404 && text === "") return "certain"
+  if (UNKNOWN_SESSION.test(text)) return status === 404 && UNREAD.test(text) ? "certain" : "text"
+  return status === 404 && !text.includes(String(METHOD_NOT_FOUND)) ? "status" : undefined
 }
 
 /** Not `ping`, which some servers answer without a look at the session. */
 const CHECK = JSON.stringify({ jsonrpc: "2.0", id: "check", method: "tools/list" })
 
-/** Settles a doubt: a lost session also turns away a request that no tool answers. */
+/** Tells a lost session from a tool's error: the former also refuses a request that reaches no tool. */
 export async function confirmsLoss(post: (body: string) => Promise<Response>): Promise<boolean> {
   const response = await post(CHECK)
-  const sign = await signOfLoss(response)
+  const evidence = await sessionLossEvidence(response)
   if (response.ok) await response.body?.cancel()
-  return sign !== undefined
+  return evidence !== undefined
 }

@@ -1,5 +1,5 @@
 import * as Predicate from "effect/Predicate"
-import { ConnectionLost, DnsFailure, Refused, type ServerError, TlsFailure } from "../../../domain/errors.ts"
+import { causedBy, ConnectionLost, DnsFailure, Refused, type ServerError, TlsFailure } from "../../../domain/errors.ts"
 import { messageOf } from "../../../domain/message.ts"
 import { excerpt, isServerError, type Redact } from "../failures.ts"
 import { portOf } from "./agent.ts"
@@ -9,8 +9,10 @@ const TLS = /CERT|TLS|SSL|^UNABLE_TO_|^EPROTO$/
 const field = (error: unknown, name: string): string | undefined =>
   Predicate.hasProperty(error, name) ? String(error[name]) : undefined
 
-export function networkFailure(error: unknown, url: URL, redact: Redact): ServerError {
-  if (isServerError(error)) return error
+export const networkFailure = (error: unknown, url: URL, redact: Redact): ServerError =>
+  isServerError(error) ? error : causedBy(error, translate(error, url, redact))
+
+function translate(error: unknown, url: URL, redact: Redact): ServerError {
   // A name with several addresses fails once for each.
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error
   const code = field(cause, "code") ?? ""

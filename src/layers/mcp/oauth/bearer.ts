@@ -1,26 +1,32 @@
 import { computeScopeUnion, extractWWWAuthenticateParams, OAuthError } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
+import type * as Redacted from "effect/Redacted"
 import * as Struct from "effect/Struct"
-import { ConnectionLost, type FileError, InvalidInput, type ServerError, Unauthorized } from "../../../domain/errors.ts"
-import { explain } from "../../../domain/explain.ts"
+import { causedBy, ConnectionLost, invalid, Unauthorized } from "../../../domain/errors.ts"
+import type { FileError, InvalidInput, ServerError } from "../../../domain/errors.ts"
+import { describe, explain } from "../../../domain/explain.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
 import { messageOf } from "../../../domain/message.ts"
-import { Environment } from "../../../services/ports/environment.ts"
+import type { ConnectRequest } from "../../../services/ports/connector.ts"
 import { Redactor } from "../../../services/secrets/redactor.ts"
-import { excerpt, isServerError, type Redact } from "../failures.ts"
-import { within } from "../within.ts"
-import { authorityFetch, oauthSettings, refresh, tokensToKeep } from "./authority.ts"
+import { excerpt, isServerError } from "../failures.ts"
+import { waitAtMost } from "../wait.ts"
+import { oauthFetch, oauthSettings, refresh, reveal, tokensToKeep } from "./authorization-server.ts"
 import { type Challenge, Flow, registeredClient } from "./flow.ts"
+import { withStandardResponses } from "./quirks.ts"
 import { loginStore, type StoredLogin, type Tokens } from "./stored-login.ts"
+
+export type Token = Redacted.Redacted
 
 /** The access token of one connection. It never involves the user. */
 export interface Bearer {
   /** Renewed first if it is about to expire. */
-  current(): Promise<string | undefined>
+  current(): Promise<Token | undefined>
   /** Another token in place of one that got a 401, if one can be had. */
-  replace(refused: string | undefined, response: Response): Promise<string | undefined>
+  replace(refused: Token | undefined, response: Response): Promise<Token | undefined>
   /** The replacement got a 401 too. */
-  giveUp(refused: string): Promise<void>
+  markRefused(refused: Token): Promise<void>
   /** Keeps what the server asked for, for the next login. */
   remember(challenge: Challenge): Promise<void>
 }
@@ -30,29 +36,32 @@ const RETRY_RENEWAL_MS = 10_000
 /** A refresh token may be good for one use, so a renewal under way is given time to save its result. */
 const FINISH_RENEWAL_MS = 5000
 
-const VOID_GRANT = new Set(["invalid_grant", "invalid_client", "unauthorized_client"])
-const isVoid = (error: unknown): boolean => error instanceof OAuthError && VOID_GRANT.has(error.code)
+const REVOKED_GRANT = new Set(["invalid_grant", "invalid_client", "unauthorized_client"])
+const isRevoked = (error: unknown): boolean => error instanceof OAuthError && REVOKED_GRANT.has(error.code)
 
-const unreadable = (error: FileError): ServerError => new InvalidInput({ reason: explain(error).cause })
+const unreadable = (error: FileError): InvalidInput => causedBy(error, invalid(explain(error).cause))
 
-export const makeBearer = Effect.fnUntraced(function* (server: string, launch: RemoteLaunch, redact: Redact) {
+export const makeBearer = Effect.fnUntraced(function* (
+  launch: RemoteLaunch,
+  { server, redact, onLog }: ConnectRequest,
+) {
   const settings = oauthSettings(launch)
   if (!settings) return undefined
   const { learn } = yield* Redactor
   const store = yield* loginStore(server, launch)
-  const fetchFn = authorityFetch(launch, yield* Environment, redact)
+  const fetchFn = oauthFetch(launch, redact)
   const isMachine = settings.grant === "client_credentials"
   const namedClient = registeredClient(settings)
   // By the token that each replaces, so that parallel calls share one turn at the lock.
-  const renewals = new Map<string | undefined, Promise<string | undefined>>()
+  const renewals = new Map<string | undefined, Promise<Token | undefined>>()
   let notBefore = 0
   yield* Effect.addFinalizer(() =>
-    Effect.promise(() => within(FINISH_RENEWAL_MS, Promise.allSettled(renewals.values()))),
+    Effect.promise(() => waitAtMost(FINISH_RENEWAL_MS, Promise.allSettled(renewals.values()))),
   )
 
   function tokensOf({ tokens, grant }: StoredLogin): Tokens | undefined {
     // A server may quote a token after the vault has let go of it.
-    if (tokens) learn([tokens.access_token, tokens.refresh_token ?? ""])
+    if (tokens) learn([tokens.access_token, tokens.refresh_token].flatMap((token) => reveal(token) ?? []))
     return namedClient && namedClient !== grant?.client.client_id ? undefined : tokens
   }
 
@@ -61,7 +70,8 @@ export const makeBearer = Effect.fnUntraced(function* (server: string, launch: R
     const detail = excerpt(`no token was issued: ${messageOf(error)}`, redact)
     const isRefusal =
       error instanceof OAuthError && !/^(?:server_error|temporarily_unavailable|too_many)/.test(error.code)
-    return isRefusal ? new Unauthorized({ server, canLogIn: !isMachine, detail }) : new ConnectionLost({ detail })
+    if (isRefusal) return causedBy(error, new Unauthorized({ server, canLogIn: !isMachine, detail }))
+    return causedBy(error, new ConnectionLost({ detail }))
   }
 
   const obtain = async (previous: StoredLogin, challenge: Challenge): Promise<StoredLogin | undefined> => {
@@ -69,65 +79,61 @@ export const makeBearer = Effect.fnUntraced(function* (server: string, launch: R
     const tokens = tokensOf(previous)
     if (!tokens?.refresh_token || !previous.grant) return undefined
     try {
-      const issued = await refresh(previous.grant, settings, tokens.refresh_token, fetchFn)
+      const issued = await refresh(previous.grant, settings, tokens.refresh_token, withStandardResponses(fetchFn))
       return { ...previous, tokens: tokensToKeep(issued, tokens.scope) }
     } catch (error) {
-      // Only the authorization server's own word ends a login.
-      if (!isVoid(error)) throw error
+      // Tokens are deleted only when the authorization server says that the grant is no longer valid.
+      if (!isRevoked(error)) throw error
       return Struct.omit(previous, ["tokens"])
     }
   }
 
-  const renewOnce = Effect.fnUntraced(function* (stale: string | undefined, challenge: Challenge) {
+  const renewOnce = Effect.fnUntraced(function* (stale: Token | undefined, challenge: Challenge) {
     const previous = yield* store.read
     const stored = tokensOf(previous)?.access_token
-    if (stored && stored !== stale) return stored
+    if (stored && !Equal.equals(stored, stale)) return stored
     const next = yield* Effect.tryPromise({ try: () => obtain(previous, challenge), catch: failure })
     if (next) yield* store.update(() => next)
     return next && tokensOf(next)?.access_token
   })
 
-  function renew(stale: string | undefined, challenge: Challenge): Promise<string | undefined> {
-    const renewal =
-      renewals.get(stale) ??
-      store
-        .exclusively(renewOnce(stale, challenge))
-        .pipe(
-          Effect.catchTag("FileError", (error) => Effect.fail(unreadable(error))),
-          Effect.runPromise,
-        )
-        .finally(() => renewals.delete(stale))
-    renewals.set(stale, renewal)
+  function renew(stale: Token | undefined, challenge: Challenge): Promise<Token | undefined> {
+    const key = reveal(stale)
+    const locked = Effect.catchTag(store.exclusively(renewOnce(stale, challenge)), "FileError", unreadable)
+    const renewal = renewals.get(key) ?? Effect.runPromise(locked).finally(() => renewals.delete(key))
+    renewals.set(key, renewal)
     return renewal
   }
 
   const canRenew = (tokens: Tokens | undefined): boolean => isMachine || tokens?.refresh_token !== undefined
+  const log = (error: unknown): void => onLog(`[switchboard] Login: ${describe(failure(error))}`)
   const note = (change: (login: StoredLogin) => StoredLogin): Promise<void> =>
-    Effect.runPromise(Effect.ignore(store.update(change)))
+    Effect.runPromise(Effect.mapError(store.update(change), unreadable)).catch(log)
   const storedTokens = Effect.map(store.read, tokensOf)
 
   return {
     async current() {
-      // A server that needs no login works whatever the state of the vault.
+      // A server that needs no login works with an unreadable vault. For one that does, `replace` reports it.
       const tokens = await Effect.runPromise(Effect.orElseSucceed(storedTokens, () => undefined))
       if (!tokens?.renewAt || Date.now() < Math.max(tokens.renewAt, notBefore) || !canRenew(tokens)) {
         return tokens?.access_token
       }
-      return renew(tokens.access_token, { scope: tokens.scope }).catch(() => {
+      return renew(tokens.access_token, { scope: tokens.scope }).catch((error: unknown) => {
+        log(error)
         notBefore = Date.now() + RETRY_RENEWAL_MS
         return tokens.access_token
       })
     },
     async replace(refused, response) {
       const tokens = await Effect.runPromise(Effect.mapError(storedTokens, unreadable))
-      if (tokens && tokens.access_token !== refused) return tokens.access_token
+      if (tokens && !Equal.equals(tokens.access_token, refused)) return tokens.access_token
       const expired = Date.now() >= (tokens?.expiresAt ?? Infinity)
       if (!canRenew(tokens) || (tokens?.refused && !expired)) return undefined
       return renew(refused, extractWWWAuthenticateParams(response))
     },
-    giveUp: (refused) =>
+    markRefused: (refused) =>
       note((login) =>
-        login.tokens?.access_token === refused && !login.tokens.refused
+        login.tokens && Equal.equals(login.tokens.access_token, refused) && !login.tokens.refused
           ? { ...login, tokens: { ...login.tokens, refused: true } }
           : login,
       ),

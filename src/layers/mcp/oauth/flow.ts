@@ -15,8 +15,8 @@ import {
 import type { OAuthSettings } from "../../../domain/entry.ts"
 import { invalid } from "../../../domain/errors.ts"
 import { loginReason } from "../../../domain/reasons/login.ts"
-import { tokensToKeep } from "./authority.ts"
-import { forgiving } from "./quirks.ts"
+import { conceal, tokensToKeep } from "./authorization-server.ts"
+import { withStandardResponses } from "./quirks.ts"
 import type { StoredLogin } from "./stored-login.ts"
 
 export type Challenge = ReturnType<typeof extractWWWAuthenticateParams>
@@ -36,20 +36,12 @@ export const registeredClient = ({ clientId, clientSecret }: OAuthSettings): str
   isHttpsUrl(clientId) && !clientSecret ? undefined : clientId
 
 /** A 2025-03-26 server has no resource metadata to name its issuer, so any issuer on its own origin will do. */
-async function discover(
-  serverUrl: string,
-  resourceMetadataUrl: URL | undefined,
-  fetchFn: FetchLike,
-): Promise<OAuthDiscoveryState> {
+async function discover(serverUrl: string, options: Parameters<typeof discoverOAuthServerInfo>[1]) {
   try {
-    return await discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn })
+    return await discoverOAuthServerInfo(serverUrl, options)
   } catch (error) {
     if (!(error instanceof IssuerMismatchError)) throw error
-    const found = await discoverOAuthServerInfo(serverUrl, {
-      resourceMetadataUrl,
-      fetchFn,
-      skipIssuerMetadataValidation: true,
-    })
+    const found = await discoverOAuthServerInfo(serverUrl, { ...options, skipIssuerMetadataValidation: true })
     const issuer = URL.parse(found.authorizationServerMetadata?.issuer ?? "")
     if (found.resourceMetadata || issuer?.origin !== new URL(serverUrl).origin) throw error
     return found
@@ -110,12 +102,10 @@ export class Flow {
   /** Gives the login once there are tokens: at once for client credentials, else when called with the code. */
   async advance(callback?: { authorizationCode: string; iss: string | undefined }): Promise<StoredLogin | undefined> {
     const { serverUrl, settings, previous, challenge, redirectUrl } = this.#options
-    const fetchFn = forgiving(this.#options.fetchFn)
-    if (!redirectUrl && !(settings.clientId && settings.clientSecret)) {
-      throw invalid(loginReason("needsClient"))
-    }
+    const fetchFn = withStandardResponses(this.#options.fetchFn)
+    if (!redirectUrl && !(settings.clientId && settings.clientSecret)) throw invalid(loginReason("needsClient"))
     const resourceMetadataUrl = challenge.resourceMetadataUrl ?? URL.parse(previous.metadataUrl ?? "") ?? undefined
-    this.discovery ??= await discover(serverUrl, resourceMetadataUrl, fetchFn)
+    this.discovery ??= await discover(serverUrl, { resourceMetadataUrl, fetchFn })
     await auth(this.#provider, { serverUrl, resourceMetadataUrl, scope: this.#scope, fetchFn, ...callback })
     if (!this.#tokens || !this.#client || !this.discovery) return undefined
     const { authorizationServerUrl, authorizationServerMetadata: metadata } = this.discovery
@@ -130,7 +120,7 @@ export class Flow {
         revocationEndpoint: typeof revocation === "string" ? revocation : undefined,
         authMethods: metadata?.token_endpoint_auth_methods_supported ?? [],
         resource: this.#resource,
-        client: { client_id, client_secret, token_endpoint_auth_method: method },
+        client: { client_id, client_secret: conceal(client_secret), token_endpoint_auth_method: method },
       },
       wantedScope: previous.wantedScope,
       metadataUrl: resourceMetadataUrl?.href,

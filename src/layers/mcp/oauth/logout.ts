@@ -1,10 +1,9 @@
 import { assertSecureTokenEndpoint, type FetchLike, selectClientAuthMethod } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
-import { Environment } from "../../../services/ports/environment.ts"
 import type { Logout } from "../../../services/ports/logins.ts"
 import { Redactor } from "../../../services/secrets/redactor.ts"
-import { authorityFetch, clientOf } from "./authority.ts"
+import { oauthFetch, clientOf, reveal } from "./authorization-server.ts"
 import { type Grant, loginStore, type Tokens } from "./stored-login.ts"
 
 const REVOKE_MS = 5000
@@ -25,7 +24,7 @@ async function revoke(grant: Grant, tokens: Tokens, launch: RemoteLaunch, fetchF
   const kinds = (["refresh_token", "access_token"] as const).filter((kind) => tokens[kind])
   const confirmed = await Promise.all(
     kinds.map(async (kind) => {
-      const body = new URLSearchParams({ ...identity, token: tokens[kind] ?? "", token_type_hint: kind })
+      const body = new URLSearchParams({ ...identity, token: reveal(tokens[kind]) ?? "", token_type_hint: kind })
       return (await fetchFn(endpoint, { method: "POST", headers, body, signal: AbortSignal.timeout(REVOKE_MS) })).ok
     }),
   )
@@ -35,7 +34,7 @@ async function revoke(grant: Grant, tokens: Tokens, launch: RemoteLaunch, fetchF
 
 export const logout = Effect.fnUntraced(function* (server: string, launch: RemoteLaunch) {
   const store = yield* loginStore(server, launch)
-  const fetchFn = authorityFetch(launch, yield* Environment, (yield* Redactor).redact)
+  const fetchFn = oauthFetch(launch, (yield* Redactor).redact)
   // Under the lock, so that a refresh under way cannot bring the login back.
   const { grant, tokens } = yield* store.exclusively(
     Effect.tap(store.read, (login) => (Object.keys(login).length > 0 ? store.update(() => ({})) : Effect.void)),

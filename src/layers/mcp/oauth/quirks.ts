@@ -12,8 +12,8 @@ const fieldsOf = (text: string): JsonObject | undefined =>
     ? Object.fromEntries(new URLSearchParams(text.trim()))
     : Option.getOrUndefined(decodeObject(text))
 
-/** Null and empty text stand for absent. An empty refresh token would replace the good one. */
-function tidied(fields: JsonObject): JsonObject {
+/** Drops null and empty fields, which stand for absent: an empty refresh token would replace the good one. */
+function standardized(fields: JsonObject): JsonObject {
   const { access_token, scope } = fields
   return {
     ...(access_token !== undefined && { token_type: "Bearer" }),
@@ -23,7 +23,7 @@ function tidied(fields: JsonObject): JsonObject {
 }
 
 /** Puts what providers really answer into the standard's form, which alone the SDK reads. */
-export const forgiving =
+export const withStandardResponses =
   (fetchFn: FetchLike): FetchLike =>
   async (url, init) => {
     const response = await fetchFn(url, init)
@@ -33,9 +33,9 @@ export const forgiving =
     const fields = fieldsOf(text)
     // A site that answers every address with its page has no metadata at this one.
     if (ok && !fields) return init?.method === "POST" ? response : new Response(null, { status: 404 })
-    if (ok && fields) return Response.json(tidied(fields), { status })
+    if (ok && fields) return Response.json(standardized(fields), { status })
     const refusal = Predicate.isString(fields?.["error"])
-      ? tidied(fields)
+      ? standardized(fields)
       : { error: "invalid_request", error_description: `HTTP ${status} ${text}` }
     return Response.json(refusal, { status })
   }

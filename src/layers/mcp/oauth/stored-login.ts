@@ -10,10 +10,11 @@ import { Files } from "../../../services/ports/files.ts"
 import { loginKey, Vault } from "../../../services/secrets/vault.ts"
 
 const Text = Schema.optional(Schema.String)
+const Secret = Schema.RedactedFromValue(Schema.String)
 
 export const Tokens = Schema.Struct({
-  access_token: Schema.String,
-  refresh_token: Text,
+  access_token: Secret,
+  refresh_token: Schema.optional(Secret),
   scope: Text,
   expiresAt: Schema.optional(Schema.Finite),
   renewAt: Schema.optional(Schema.Finite),
@@ -29,7 +30,11 @@ export const Grant = Schema.Struct({
   revocationEndpoint: Text,
   authMethods: Strings,
   resource: Text,
-  client: Schema.Struct({ client_id: Schema.String, client_secret: Text, token_endpoint_auth_method: Text }),
+  client: Schema.Struct({
+    client_id: Schema.String,
+    client_secret: Schema.optional(Secret),
+    token_endpoint_auth_method: Text,
+  }),
 })
 export type Grant = typeof Grant.Type
 
@@ -44,8 +49,8 @@ const StoredLogin = Schema.Struct({
 export type StoredLogin = typeof StoredLogin.Type
 
 const decode = Schema.decodeUnknownOption(StoredLogin)
-const loginIn = (record: unknown): StoredLogin =>
-  record === undefined ? {} : Option.getOrElse(decode(record), () => ({}))
+const encode = Schema.encodeSync(StoredLogin)
+const loginIn = (record: unknown): StoredLogin => Option.getOrElse(decode(record ?? {}), () => ({}))
 
 export interface LoginStore {
   readonly read: Effect.Effect<StoredLogin, FileError>
@@ -72,7 +77,7 @@ export const loginStore = Effect.fnUntraced(function* (
           const before = loginIn(record)
           const after = change(before)
           if (after === before) return contents
-          return { ...contents, logins: Object.keys(after).length > 0 ? { ...others, [key]: after } : others }
+          return { ...contents, logins: Object.keys(after).length > 0 ? { ...others, [key]: encode(after) } : others }
         }),
       ),
     exclusively: (work) => files.withLock(lockName, work),

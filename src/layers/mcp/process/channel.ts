@@ -4,7 +4,7 @@ import { once } from "node:events"
 import { spawn } from "cross-spawn"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import { CommandNotFound, SpawnFailed } from "../../../domain/errors.ts"
+import { causedBy, CommandNotFound, SpawnFailed } from "../../../domain/errors.ts"
 import type { BundledLaunch, ProcessLaunch } from "../../../domain/launch.ts"
 import { messageOf } from "../../../domain/message.ts"
 import type { ConnectRequest } from "../../../services/ports/connector.ts"
@@ -13,9 +13,9 @@ import { Files } from "../../../services/ports/files.ts"
 import { libFile } from "../../../services/lib-file.ts"
 import { type Channel, LEGACY, MODERN } from "../channel.ts"
 import { excerpt } from "../failures.ts"
-import type { Traffic } from "../traffic.ts"
-import { processRecords } from "./leftovers.ts"
-import { processSpace } from "./table.ts"
+import type { RequestTracker } from "../request-tracker.ts"
+import { processRecords } from "./orphans.ts"
+import { pidNamespace } from "./table.ts"
 import { ProcessTransport } from "./transport.ts"
 import { ProcessTree } from "./tree.ts"
 
@@ -41,15 +41,15 @@ function programOf(launch: ProcessLaunch | BundledLaunch, { cwd, home }: Environ
 export const openProcess = Effect.fnUntraced(function* (
   launch: ProcessLaunch | BundledLaunch,
   request: ConnectRequest,
-  traffic: Traffic,
+  tracker: RequestTracker,
 ) {
   const environment = yield* Environment
   const records = yield* processRecords
   const command = request.redact(launch.kind === "process" ? launch.command : process.execPath)
   const failed = (error: unknown): CommandNotFound | SpawnFailed =>
     Predicate.hasProperty(error, "code") && error.code === "ENOENT"
-      ? new CommandNotFound({ command })
-      : new SpawnFailed({ command, detail: excerpt(messageOf(error), request.redact) })
+      ? causedBy(error, new CommandNotFound({ command }))
+      : causedBy(error, new SpawnFailed({ command, detail: excerpt(messageOf(error), request.redact) }))
 
   const program = yield* Effect.try({ try: () => programOf(launch, environment), catch: failed })
   // The system reports a missing folder as a missing command.
@@ -66,17 +66,18 @@ export const openProcess = Effect.fnUntraced(function* (
       windowsHide: true,
     })
     if (child.pid === undefined) throw (await once(child, "error"))[0]
-    // On Windows a missing command is reported only after cmd.exe has started. Unheard, it would end the host.
-    child.on("error", (error) => traffic.cut(failed(error)))
+    // On Windows a missing command is reported only after cmd.exe has started. With no listener, the error would end the host.
+    child.on("error", (error) => tracker.abort(failed(error)))
     const tree = new ProcessTree(child, child.pid)
     const key = randomUUID()
     let recorded = Promise.resolve()
     return {
-      transport: new ProcessTransport(child, request, traffic),
+      transport: new ProcessTransport(child, request, tracker),
       record() {
         recorded = recorded.then(async () => {
-          const { owner, members } = await tree.survey()
-          if (owner) await Effect.runPromise(records.set(key, { space: processSpace(), owner, members }))
+          const { owner, members } = await tree.scan()
+          if (owner) await Effect.runPromise(records.set(key, { space: pidNamespace(), owner, members }))
+          else request.onLog("[switchboard] Processes cannot be listed here, so the server's helpers may outlive it.")
         })
       },
       async end() {

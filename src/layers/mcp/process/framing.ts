@@ -1,16 +1,12 @@
 import { deserializeMessage, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/client"
 import * as Option from "effect/Option"
+import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 
 export { serializeMessage as serialize } from "@modelcontextprotocol/client"
 
-export function parse(line: string): JSONRPCMessage | undefined {
-  try {
-    return deserializeMessage(line)
-  } catch {
-    return undefined
-  }
-}
+export const parse = (line: string): JSONRPCMessage | undefined =>
+  Result.getOrUndefined(Result.try(() => deserializeMessage(line)))
 
 /** With `jsonrpc`, since a record that a server prints may have an `id` too. */
 const decodeAnswer = Schema.decodeUnknownOption(

@@ -3,6 +3,7 @@ import fs from "node:fs"
 import os from "node:os"
 import { setImmediate as nextTurn } from "node:timers/promises"
 import { promisify } from "node:util"
+import * as Result from "effect/Result"
 
 /** A process id is reused. With its start time it names one process. */
 export interface Identity {
@@ -10,21 +11,16 @@ export interface Identity {
   readonly started: number
 }
 
-export interface Row extends Identity {
+export interface ProcessInfo extends Identity {
   readonly parent: number
   /** Windows has no process groups. */
   readonly group: number | undefined
 }
 
-function orElse<A>(fallback: A, read: () => A): A {
-  try {
-    return read()
-  } catch {
-    return fallback
-  }
-}
+/** For what may be gone or forbidden, such as the files of a process that has just ended. */
+const orElse = <A>(fallback: A, read: () => A): A => Result.getOrElse(Result.try(read), () => fallback)
 
-function fromProc(): Array<Row> {
+function fromProc(): Array<ProcessInfo> {
   return fs.readdirSync("/proc").flatMap((name) => {
     const stat = /^\d+$/.test(name) ? orElse("", () => fs.readFileSync(`/proc/${name}/stat`, "latin1")) : ""
     const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ")
@@ -37,7 +33,7 @@ function fromProc(): Array<Row> {
 interface Lister {
   readonly command: string
   readonly args: ReadonlyArray<string>
-  row(fields: ReadonlyArray<string>): Row | undefined
+  row(fields: ReadonlyArray<string>): ProcessInfo | undefined
 }
 
 export const PS: Lister = {
@@ -66,23 +62,23 @@ const POWERSHELL: Lister = {
 const listerOptions = () =>
   ({ env: { ...process.env, LC_ALL: "C", TZ: "UTC" }, encoding: "utf8", windowsHide: true, timeout: 10_000 }) as const
 
-const rowsOf = (lister: Lister, output: string): Array<Row> =>
+const rowsOf = (lister: Lister, output: string): Array<ProcessInfo> =>
   output.split("\n").flatMap((line) => lister.row(line.trim().split(/\s+/)) ?? [])
 
-export const listWith = (lister: Lister): Promise<ReadonlyArray<Row>> =>
+export const listWith = (lister: Lister): Promise<ReadonlyArray<ProcessInfo>> =>
   promisify(execFile)(lister.command, lister.args, listerOptions()).then(
     ({ stdout }) => rowsOf(lister, stdout),
     () => [],
   )
 
-const readTable = async (): Promise<ReadonlyArray<Row>> =>
+const readTable = async (): Promise<ReadonlyArray<ProcessInfo>> =>
   process.platform === "linux" ? processTableNow() : listWith(process.platform === "win32" ? POWERSHELL : PS)
 
 let lastReading: Promise<unknown> = Promise.resolve()
-let nextReading: Promise<ReadonlyArray<Row>> | undefined
+let nextReading: Promise<ReadonlyArray<ProcessInfo>> | undefined
 
 /** Every living process. None if the system will not say. A reading is costly, so all who wait share the next. */
-export function processTable(): Promise<ReadonlyArray<Row>> {
+export function processTable(): Promise<ReadonlyArray<ProcessInfo>> {
   nextReading ??= lastReading
     .then(() => nextTurn())
     .then(() => {
@@ -93,7 +89,7 @@ export function processTable(): Promise<ReadonlyArray<Row>> {
 }
 
 /** For an exit handler. None on Windows, where it would take seconds. */
-export function processTableNow(): ReadonlyArray<Row> {
+export function processTableNow(): ReadonlyArray<ProcessInfo> {
   if (process.platform === "win32") return []
   return orElse([], () =>
     process.platform === "linux" ? fromProc() : rowsOf(PS, execFileSync(PS.command, PS.args, listerOptions())),
@@ -101,7 +97,7 @@ export function processTableNow(): ReadonlyArray<Row> {
 }
 
 /** Identities mean something only on one machine. On Linux, only within one boot and one container. */
-export const processSpace = (): string =>
+export const pidNamespace = (): string =>
   [
     os.hostname(),
     orElse("", () => fs.readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim()),
@@ -112,15 +108,18 @@ export const isAmong = (identities: ReadonlyArray<Identity>, { pid, started }: I
   identities.some((other) => other.pid === pid && other.started === started)
 
 /** The roots, what they started, and what shares a process group with any of those. */
-export function familyOf(table: ReadonlyArray<Row>, isRoot: (row: Row) => boolean): ReadonlyArray<Row> {
+export function treeOf(
+  table: ReadonlyArray<ProcessInfo>,
+  isRoot: (row: ProcessInfo) => boolean,
+): ReadonlyArray<ProcessInfo> {
   const ownGroup = table.find(({ pid }) => pid === process.pid)?.group
-  const family = new Set(table.filter(isRoot))
-  for (const member of family) {
+  const tree = new Set(table.filter(isRoot))
+  for (const member of tree) {
     for (const row of table) {
       // Windows keeps the id of a dead parent, which a younger process may have taken.
       const isChild = row.parent === member.pid && row.started >= member.started
-      if (isChild || (row.group === member.group && row.group !== ownGroup)) family.add(row)
+      if (isChild || (row.group === member.group && row.group !== ownGroup)) tree.add(row)
     }
   }
-  return [...family]
+  return [...tree]
 }

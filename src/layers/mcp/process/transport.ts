@@ -6,8 +6,8 @@ import { LIMITS } from "../../../domain/limits.ts"
 import type { ConnectRequest } from "../../../services/ports/connector.ts"
 import type { ChannelTransport } from "../channel.ts"
 import { excerpt, LOG_LINE_LENGTH, messageTooLarge } from "../failures.ts"
-import { purpose, type Traffic } from "../traffic.ts"
-import { within } from "../within.ts"
+import { requestContext, type RequestTracker } from "../request-tracker.ts"
+import { waitAtMost } from "../wait.ts"
 import type * as Framing from "./framing.ts"
 import { readLines } from "./lines.ts"
 
@@ -31,11 +31,11 @@ export class ProcessTransport implements ChannelTransport {
   onmessage: ChannelTransport["onmessage"]
   onmalformed: ChannelTransport["onmalformed"]
 
-  constructor(child: ChildProcessWithoutNullStreams, request: ConnectRequest, traffic: Traffic) {
+  constructor(child: ChildProcessWithoutNullStreams, request: ConnectRequest, tracker: RequestTracker) {
     this.#child = child
     this.#request = request
     this.#unfinished = readLines(child.stdout, LIMITS.messageBytes, (line, cut) =>
-      cut ? traffic.cut(messageTooLarge()) : this.#receive(line),
+      cut ? tracker.abort(messageTooLarge()) : this.#receive(line),
     )
     readLines(child.stderr, OUTPUT_LINE_BYTES, (line) => this.#log(line))
 
@@ -46,10 +46,10 @@ export class ProcessTransport implements ChannelTransport {
       child.stdin.on("error", resolve)
     })
     void Promise.race([exited, pipeClosed]).then(async () => {
-      await within(EXIT_AFTER_PIPE_MS, exited)
-      await within(LAST_OUTPUT_MS, drained)
+      await waitAtMost(EXIT_AFTER_PIPE_MS, exited)
+      await waitAtMost(LAST_OUTPUT_MS, drained)
       const { exitCode: code, signalCode: signal } = child
-      traffic.cut(
+      tracker.abort(
         code === null && signal === null
           ? new ConnectionLost({ detail: "the server closed its standard input or output" })
           : new Exited({ code, signal, lastLines: this.#lastLines.map((line) => excerpt(line, request.redact)) }),
@@ -64,16 +64,16 @@ export class ProcessTransport implements ChannelTransport {
 
   async close(): Promise<void> {}
 
-  /** A write that fails is not reported here: the exit that follows fails the exchange, with its cause. */
+  /** A write that fails is not reported here: the exit that follows fails the operation, with its cause. */
   async send(message: JSONRPCMessage): Promise<void> {
     const { stdin } = this.#child
     if (!stdin.writable || !this.#framing) return
-    const exchange = purpose.getStore()?.exchange
+    const operation = requestContext.getStore()?.operation
     const line = this.#framing.serialize(message)
-    if (exchange) exchange.deliveries++
+    if (operation) operation.deliveries++
     // Only a write that fails on the spot proves that nothing arrived.
     stdin.write(line)
-    if (exchange && stdin.errored) exchange.deliveries--
+    if (operation && stdin.errored) operation.deliveries--
   }
 
   strayText(): string | undefined {

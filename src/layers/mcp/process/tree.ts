@@ -1,26 +1,22 @@
 import { type ChildProcess, spawnSync } from "node:child_process"
 import { setTimeout as sleep } from "node:timers/promises"
+import * as Result from "effect/Result"
 import onExit from "signal-exit"
-import { within } from "../within.ts"
-import { familyOf, type Identity, isAmong, processTable, processTableNow, type Row } from "./table.ts"
+import { waitAtMost } from "../wait.ts"
+import { treeOf, type Identity, isAmong, processTable, processTableNow, type ProcessInfo } from "./table.ts"
 
 const AFTER_END_OF_INPUT_MS = 500
 const AFTER_SIGTERM_MS = 1000
 const AT_EXIT_MS = 100
 
-function signal(pid: number, name: NodeJS.Signals): void {
-  try {
-    process.kill(pid, name)
-  } catch {
-    // It has ended already.
-  }
-}
+/** It fails for a process that has ended already, and for one of another user, which is not ours to end. */
+const signal = (pid: number, name: NodeJS.Signals): void => void Result.try(() => process.kill(pid, name))
 
-/** Ends these processes and their families: politely, then by force. */
+/** Ends these processes and their descendants: with SIGTERM, then with SIGKILL. */
 export async function endProcesses(roots: ReadonlyArray<Identity>): Promise<void> {
   let living = roots
   const refresh = async (): Promise<void> => {
-    if (living.length > 0) living = familyOf(await processTable(), (row) => isAmong(living, row))
+    if (living.length > 0) living = treeOf(await processTable(), (row) => isAmong(living, row))
   }
   await refresh()
   for (const name of ["SIGTERM", "SIGKILL"] as const) {
@@ -64,7 +60,7 @@ export class ProcessTree {
   constructor(child: ChildProcess, pid: number) {
     this.#child = child
     this.#pid = pid
-    // The survivors of a crash go at once, before the group's id can mean anything else.
+    // After a crash the rest of the tree is ended at once, before another process can take the group's id.
     this.#exited = new Promise((resolve) => child.once("exit", resolve))
     child.once("exit", () => void this.end())
     // In a group of its own, the child would miss the signal that ends us when a terminal closes.
@@ -76,21 +72,21 @@ export class ProcessTree {
     return this.#child.exitCode === null && this.#child.signalCode === null
   }
 
-  #find(table: ReadonlyArray<Row>): ReadonlyArray<Identity> {
-    return (this.#members = familyOf(
+  #find(table: ReadonlyArray<ProcessInfo>): ReadonlyArray<Identity> {
+    return (this.#members = treeOf(
       table,
       (row) => row.group === this.#pid || (row.pid === this.#pid && this.#isRunning) || isAmong(this.#members, row),
     ))
   }
 
-  /** Looks for members now, while their parents still lead to them. */
-  async survey(): Promise<{ members: ReadonlyArray<Identity>; owner: Identity | undefined }> {
+  /** Notes the members now: once a parent has exited, its children can no longer be traced to this tree. */
+  async scan(): Promise<{ members: ReadonlyArray<Identity>; owner: Identity | undefined }> {
     const table = await processTable()
     return { members: this.#find(table), owner: table.find(({ pid }) => pid === process.pid) }
   }
 
   /** Without a table, the group is all that we know. */
-  signal(table: ReadonlyArray<Row>, name: NodeJS.Signals): void {
+  signal(table: ReadonlyArray<ProcessInfo>, name: NodeJS.Signals): void {
     if (table.length > 0) for (const { pid } of this.#find(table)) signal(pid, name)
     else if (this.#isRunning) signalGroup(this.#pid, name)
   }
@@ -100,12 +96,12 @@ export class ProcessTree {
   }
 
   async #end(): Promise<void> {
-    await this.survey()
+    await this.scan()
     this.#child.stdin?.end()
-    await within(AFTER_END_OF_INPUT_MS, this.#exited)
-    await endProcesses((await this.survey()).members)
+    await waitAtMost(AFTER_END_OF_INPUT_MS, this.#exited)
+    await endProcesses((await this.scan()).members)
     // A process that has just been ended counts as running until its exit is reported.
-    await within(AFTER_END_OF_INPUT_MS, this.#exited)
+    await waitAtMost(AFTER_END_OF_INPUT_MS, this.#exited)
     this.signal([], "SIGKILL")
     trees.delete(this)
     if (trees.size === 0) stopWatchingExit?.()

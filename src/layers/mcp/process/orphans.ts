@@ -15,15 +15,15 @@ export const processRecords = cacheFolder(
 const KEEP_MS = 90 * 24 * 3_600_000
 
 /** Ends the servers whose owner has died. */
-export const endLeftovers = Effect.gen(function* () {
+export const endOrphans = Effect.gen(function* () {
   const records = yield* processRecords
   const keys = yield* records.keys
   if (keys.length === 0) return
-  const { isAmong, processSpace, processTable } = yield* Effect.promise(() => import("./table.ts"))
+  const { isAmong, pidNamespace, processTable } = yield* Effect.promise(() => import("./table.ts"))
   const { endProcesses } = yield* Effect.promise(() => import("./tree.ts"))
   const table = yield* Effect.promise(processTable)
   if (table.length === 0) return
-  const space = processSpace()
+  const space = pidNamespace()
   const endIfOrphaned = Effect.fnUntraced(function* (key: string) {
     const record = yield* records.get(key)
     if (record?.space !== space || isAmong(table, record.owner)) return

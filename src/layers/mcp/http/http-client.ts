@@ -8,7 +8,7 @@ import manifest from "../../../../package.json" with { type: "json" }
 import type { ServerError } from "../../../domain/errors.ts"
 import { LIMITS } from "../../../domain/limits.ts"
 import { messageTooLarge, type Redact } from "../failures.ts"
-import { agentFor, type Variables } from "./agent.ts"
+import { agentFor } from "./agent.ts"
 import { networkFailure } from "./network-failure.ts"
 
 export interface Observer {
@@ -22,14 +22,12 @@ export interface Observer {
  * `fetch` on Node's own HTTP client. Unlike the global one it says when a request has left, bounds a message,
  * honours the proxy variables, sets no time limit of its own, and never follows a redirect.
  */
-export class Wire {
+export class HttpClient {
   readonly #agents = new Map<string, Promise<http.Agent>>()
-  readonly #variables: Variables
   readonly #redact: Redact
   readonly #keepAlive: boolean
 
-  constructor(variables: Variables, redact: Redact, keepAlive: boolean) {
-    this.#variables = variables
+  constructor(redact: Redact, keepAlive: boolean) {
     this.#redact = redact
     this.#keepAlive = keepAlive
   }
@@ -39,7 +37,7 @@ export class Wire {
     const url = new URL(address)
     try {
       const agent = await this.#agent(url)
-      // Two turns span a poll for I/O, which shows up a kept socket that the server has closed.
+      // Lets the event loop poll for I/O once, so that a kept socket which the server has closed is not reused.
       await nextTurn()
       await nextTurn()
       const incoming = await this.#send(agent, url, init, observer)
@@ -60,7 +58,7 @@ export class Wire {
   }
 
   #agent(url: URL): Promise<http.Agent> {
-    const agent = this.#agents.get(url.origin) ?? agentFor(url, this.#variables, this.#keepAlive)
+    const agent = this.#agents.get(url.origin) ?? agentFor(url, this.#keepAlive)
     this.#agents.set(url.origin, agent)
     return agent
   }
@@ -74,7 +72,7 @@ export class Wire {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted()
       const request = (url.protocol === "https:" ? https : http).request(url, { method, headers, agent }, resolve)
-      // With no error: one could surface on a socket that nobody listens to any more.
+      // Destroyed without an error, which could be emitted on a socket with no listener and end the process.
       const abort = (): void => {
         request.destroy()
         reject(signal?.reason)

@@ -1,12 +1,11 @@
 import { type FetchLike, type OAuthTokens, refreshAuthorization } from "@modelcontextprotocol/client"
+import * as Redacted from "effect/Redacted"
 import type { OAuthSettings } from "../../../domain/entry.ts"
 import { ConnectionLost } from "../../../domain/errors.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
-import type { Environment } from "../../../services/ports/environment.ts"
 import type { Redact } from "../failures.ts"
 import { withEntryHeaders } from "../http/headers.ts"
-import { Wire } from "../http/wire.ts"
-import { forgiving } from "./quirks.ts"
+import { HttpClient } from "../http/http-client.ts"
 import type { Grant, Tokens } from "./stored-login.ts"
 
 /** Well under the time that another process waits for the lock. */
@@ -22,8 +21,8 @@ export function oauthSettings({ oauth, headers }: RemoteLaunch): OAuthSettings |
 }
 
 /** For discovery and tokens. A gateway in front of the server may need the entry's headers; nobody else gets them. */
-export function authorityFetch(launch: RemoteLaunch, { variables }: Environment["Service"], redact: Redact): FetchLike {
-  const wire = new Wire(variables, redact, false)
+export function oauthFetch(launch: RemoteLaunch, redact: Redact): FetchLike {
+  const httpClient = new HttpClient(redact, false)
   const { origin } = new URL(launch.url)
   const headers = Object.fromEntries(Object.entries(launch.headers).filter(([name]) => !isAuthorization(name)))
   return async (address, init) => {
@@ -31,14 +30,21 @@ export function authorityFetch(launch: RemoteLaunch, { variables }: Environment[
     const limit = AbortSignal.timeout(REQUEST_MS)
     const signal = init?.signal ? AbortSignal.any([init.signal, limit]) : limit
     const sent = url.origin === origin ? withEntryHeaders({ ...launch, headers }, init?.headers) : init?.headers
-    return wire.fetch(url, { ...init, headers: sent, signal }).catch((error: unknown) => {
+    return httpClient.fetch(url, { ...init, headers: sent, signal }).catch((error: unknown) => {
       throw limit.aborted ? new ConnectionLost({ detail: `${redact(url.host)} did not answer in time` }) : error
     })
   }
 }
 
+export const conceal = (secret: string | undefined) => (secret === undefined ? undefined : Redacted.make(secret))
+export const reveal = (secret: Redacted.Redacted | undefined): string | undefined => secret && Redacted.value(secret)
+
 export function tokensToKeep({ access_token, refresh_token, scope, expires_in }: OAuthTokens, asked?: string): Tokens {
-  const kept = { access_token, refresh_token, scope: scope ?? asked }
+  const kept = {
+    access_token: Redacted.make(access_token),
+    refresh_token: conceal(refresh_token),
+    scope: scope ?? asked,
+  }
   if (!expires_in || expires_in < 0) return kept
   const lifetime = expires_in * 1000
   const expiresAt = Date.now() + lifetime
@@ -46,15 +52,12 @@ export function tokensToKeep({ access_token, refresh_token, scope, expires_in }:
 }
 
 /** The entry may hold a newer secret for the same client. */
-export const clientOf = ({ client }: Grant, { clientId, clientSecret }: OAuthSettings): Grant["client"] =>
-  clientId === client.client_id && clientSecret ? { ...client, client_secret: clientSecret } : client
+export const clientOf = ({ client }: Grant, { clientId, clientSecret }: OAuthSettings) => ({
+  ...client,
+  client_secret: (clientId === client.client_id && clientSecret) || reveal(client.client_secret),
+})
 
-export function refresh(
-  grant: Grant,
-  settings: OAuthSettings,
-  refreshToken: string,
-  fetchFn: FetchLike,
-): Promise<OAuthTokens> {
+export function refresh(grant: Grant, settings: OAuthSettings, token: Redacted.Redacted, fetchFn: FetchLike) {
   const { issuer, tokenEndpoint, authMethods, resource } = grant
   const metadata = {
     issuer,
@@ -63,11 +66,6 @@ export function refresh(
     token_endpoint: tokenEndpoint,
     token_endpoint_auth_methods_supported: [...authMethods],
   }
-  return refreshAuthorization(issuer, {
-    metadata,
-    clientInformation: clientOf(grant, settings),
-    refreshToken,
-    resource,
-    fetchFn: forgiving(fetchFn),
-  })
+  const options = { metadata, resource, clientInformation: clientOf(grant, settings), fetchFn }
+  return refreshAuthorization(issuer, { ...options, refreshToken: Redacted.value(token) })
 }

@@ -7,7 +7,7 @@ import { suggest } from "../services/search/suggest.ts"
 import { showError } from "./failure.ts"
 import { BUILT_INS } from "./parameters.ts"
 import { listed, t } from "./terminal/locale.ts"
-import { print, show } from "./terminal/output.ts"
+import { ownWords, print, show } from "./terminal/output.ts"
 import { columns, type Lines, paragraph, sections, styled, titled } from "./terminal/text.ts"
 
 // effect/cli words its help and errors in English only, so they are worded here from its description of a command.
@@ -71,17 +71,24 @@ function didYouMean(typed: string, names: ReadonlyArray<string>): string {
   return near && t(` Did you mean ${near}?`, `是不是 ${near}？`)
 }
 
+/** effect/cli raises the same error for a repeated flag as for a bad value, so the command line is consulted. */
+function isRepeated({ name, aliases, variadic }: CommandSpec.Flag): boolean {
+  const spellings = [`--${name}`, `--no-${name}`, `-${aliases[0]}`]
+  return !variadic && ownWords.filter((word) => spellings.includes(word.replace(/=.*/s, ""))).length > 1
+}
+
 /** Never repeats a value: a misplaced one is often a secret. */
 function invalidValue({ kind, option, expected, value }: CliError.InvalidValue, spec: CommandSpec.Spec): string {
   const name = kind === "flag" ? `--${option}` : `<${option}>`
-  const { type } = [...spec.flags, ...spec.arguments].find((parameter) => parameter.name === option) ?? {}
-  if (expected === "at most 1 value") return t(`${name} may be given only once.`, `${name} 只能出现一次。`)
+  const flag = kind === "flag" ? spec.flags.find((each) => each.name === option) : undefined
+  const type = flag?.type
+  if (flag && isRepeated(flag)) return t(`${name} may be given only once.`, `${name} 只能出现一次。`)
   if (type?._tag === "Choice") {
     return t(`${name} takes one of: ${listed(type.values)}.`, `${name} 只能是：${listed(type.values)}。`)
   }
   if (type?._tag === "Int") return t(`${name} takes a whole number above 0.`, `${name} 应为正整数。`)
   if (type?._tag === "Boolean") return t(`${name} takes no value.`, `${name} 不带值。`)
-  if (value === "" || expected.startsWith("at least")) return t(`${name} needs a value.`, `${name} 缺少值。`)
+  if (value === "") return t(`${name} needs a value.`, `${name} 缺少值。`)
   return t(`${name} is not valid. ${expected}`, `${name} 无效。${expected}`)
 }
 

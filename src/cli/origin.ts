@@ -19,6 +19,7 @@ export const serverRef = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ServerRef, NotFound> {
   if (!format) return { name, scope }
   const { servers } = yield* management.inspection.overview({})
-  const found = servers.filter(isFrom({ scope, format })).find((server) => server.name === validName(name))
+  const entries = servers.filter(isFrom({ scope, format })).filter((server) => server.name === validName(name))
+  const found = entries.find(({ ownsName }) => ownsName) ?? entries[0]
   return found ? { name, file: found.file } : yield* new NotFound({ kind: "server", wanted: name, suggestions: [] })
 })

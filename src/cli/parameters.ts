@@ -104,7 +104,7 @@ export const description = option("description", "text", t("What the server is f
 export const yes = toggle("yes y", t("Do not ask", "不再询问，直接执行"))
 export const dryRun = toggle("dry-run", t("Show what would be done, and change nothing", "只预览，不做任何更改"))
 
-const SCOPES = ["project", "user", "profile"] as const
+export const SCOPES = ["project", "user", "profile"] as const
 const FORMATS = ["yml", "json"] as const
 
 /** The file to write. */

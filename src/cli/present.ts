@@ -2,10 +2,10 @@ import os from "node:os"
 import path from "node:path"
 import type { WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
-import { describeProblem, describeReason } from "../domain/explain.ts"
-import type { Change, EntrySummary, ServerView, TestResult } from "../domain/overview.ts"
+import { describeProblem } from "../domain/explain.ts"
+import type { Change, ServerView, TestResult } from "../domain/overview.ts"
 import { type State, STATE_NAMES } from "../domain/status.ts"
-import { errorJson, errorLines } from "./failure.ts"
+import { errorLines } from "./failure.ts"
 import { counted, listed, locale, t } from "./terminal/locale.ts"
 import {
   bold,
@@ -20,7 +20,7 @@ import {
   titled,
 } from "./terminal/text.ts"
 
-// How the things that several commands show are worded, as text and as JSON.
+// How the things that several commands show are worded for a person.
 
 export const OK: Span = styled("green", "✓")
 export const FAILED: Span = styled("red", "✗")
@@ -42,13 +42,8 @@ export function shortPath(file: string): string {
   return within(process.cwd(), file) || (fromHome ? path.join("~", fromHome) : file)
 }
 
-const pad = (part: number): string => String(part).padStart(2, "0")
-
-export function localTime(iso: string): string {
-  const at = new Date(iso)
-  const day = [at.getFullYear(), at.getMonth() + 1, at.getDate()].map(pad).join("-")
-  return `${day} ${[at.getHours(), at.getMinutes(), at.getSeconds()].map(pad).join(":")}`
-}
+/** As `2026-01-31 09:05:00`, which is how Swedish writes it. */
+export const localTime = (iso: string): string => new Date(iso).toLocaleString("sv")
 
 const STATE_STYLES: Record<State, Style> = {
   disabled: "dim",
@@ -73,15 +68,7 @@ export const shadowNote = ({ name, file }: NonNullable<ServerView["shadowedBy"]>
 
 export const firstLine = (text: string): string => text.trim().split(/\r?\n/, 1).join("").replaceAll("\t", " ")
 
-/** Lists give the names in `env` and `headers`, and no values. */
-export const entryJson = <Entry extends EntrySummary>({ config: _config, ...entry }: Entry): object => entry
-
-export const serverJson = (server: ServerView): object => ({
-  ...entryJson(server),
-  error: server.error && errorJson(server.error),
-})
-
-/** Lets one pattern take apart every kind of entry. */
+/** Spread under a config, so that one destructuring fits every kind of entry. */
 const ABSENT: Partial<Record<"command" | "args" | "url" | "docs" | "plugin" | "env" | "headers", undefined>> = {}
 
 type Field = readonly [string, ReadonlyArray<string> | string | undefined]
@@ -105,11 +92,6 @@ export function entryFields(target: string, config: EntryConfig): ReadonlyArray<
   ]
 }
 
-export const problemJson = (problem: Problem): object => ({
-  ...problem,
-  message: describeReason(problem.message, locale),
-})
-
 export const problemLines = (problems: ReadonlyArray<Problem>): Lines =>
   titled(
     t("Problems", "问题"),
@@ -119,16 +101,8 @@ export const problemLines = (problems: ReadonlyArray<Problem>): Lines =>
     }),
   )
 
-export const withheldJson = ({ name, reason }: WithheldTool): object => ({ name, reason: reason[locale] })
-
 export const withheldLine = ({ name, reason }: WithheldTool): Line =>
   warning(t(`${name} is withheld: ${reason.en}`, `${name} 未提供给模型：${reason.zh}`))
-
-export const testJson = (result: TestResult): object => ({
-  ...result,
-  withheld: result.withheld.map(withheldJson),
-  error: result.error && errorJson(result.error),
-})
 
 export function testLines({ name, ok, ms, tools, withheld, error }: TestResult): Lines {
   const summary = ok ? ["  ", counted(tools.length, "tool", "工具"), dim(`  ${Math.round(ms)} ms`)] : []

@@ -13,7 +13,7 @@ import { ChildProcessSpawner } from "effect/process/ChildProcessSpawner"
 import * as Stdio from "effect/Stdio"
 import { Terminal } from "effect/Terminal"
 import manifest from "../../package.json" with { type: "json" }
-import { DoubtfulFlags } from "./commands/add.ts"
+import { AmbiguousFlags } from "./commands/add.ts"
 import { PROGRAM } from "./define.ts"
 import { errorJson, maskedMessage, showError } from "./failure.ts"
 import { presenterFor, specOf } from "./help.ts"
@@ -32,7 +32,7 @@ const unusedPlatform = Layer.mergeAll(
   Layer.mock(Terminal, { "~effect/Terminal": "~effect/Terminal" }),
 )
 
-const { words, doubtful } = separateServerWords(process.argv.slice(2), specOf(root, [PROGRAM, "add"]).flags)
+const { words, ambiguous } = separateServerWords(process.argv.slice(2), specOf(root, [PROGRAM, "add"]).flags)
 
 const program = Command.runWith(root, { version: manifest.version })(words).pipe(
   Effect.as(EXIT.ok),
@@ -47,7 +47,7 @@ const program = Command.runWith(root, { version: manifest.version })(words).pipe
   Effect.catchDefect((defect) =>
     Effect.as(showError({ type: "Unexpected", message: maskedMessage(defect) }), EXIT.failed),
   ),
-  Effect.provideService(DoubtfulFlags, doubtful),
+  Effect.provideService(AmbiguousFlags, ambiguous),
   Effect.provideService(CliConfig.CliConfig, { builtIns: BUILT_INS }),
   Effect.provideService(CliOutput.Presenter, presenterFor(root)),
   Effect.provideService(Logger.LogToStderr, true),

@@ -74,6 +74,8 @@ export const ServerView = Schema.Struct({
   file: Schema.String,
   /** False for `.mcp.json`, plugins and connections, which `update` and `remove` refuse. */
   writable: Schema.Boolean,
+  /** Of the entries with this name, the one that calls and commands reach. */
+  ownsName: Schema.Boolean,
   /** A shadowed entry's state is `disabled`. */
   shadowedBy: Schema.optional(Schema.Struct({ name: Schema.String, file: Schema.String })),
   approval: Schema.optional(PendingApproval),
@@ -87,6 +89,9 @@ export const ServerView = Schema.Struct({
   withheldCount: Schema.Int,
 })
 export type ServerView = typeof ServerView.Type
+
+export const serverNamed = (servers: ReadonlyArray<ServerView>, name: string): ServerView | undefined =>
+  servers.find((server) => server.ownsName && server.name === name)
 
 /** One of the host's own `dsh-mcp-client` rows, which we neither run nor write. */
 export const HostRow = Schema.Struct({

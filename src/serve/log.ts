@@ -8,6 +8,7 @@ export function writeLog(bytes: Uint8Array): number {
     try {
       written += fs.writeSync(2, bytes, written)
     } catch (error) {
+      // Any other failure means that stderr is gone, and with it the only place to report one.
       if (!(error instanceof Error && "code" in error && error.code === "EAGAIN")) break
       Atomics.wait(pause, 0, 0, 1)
     }

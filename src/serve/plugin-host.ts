@@ -7,7 +7,7 @@ import { Interpreter } from "./runtime/interpreter.ts"
 /** So that a script that never finishes loading costs only itself. */
 const LOAD_LIMIT_MS = 30_000
 
-interface Offered {
+interface ServedTool {
   readonly plugin: Plugin
   /** As the plugin registered it. */
   readonly tool: Tool
@@ -18,7 +18,7 @@ interface Offered {
 export class PluginHost {
   readonly #cacheFolder: string
   readonly #loaded = new Map<Plugin, ReadonlyArray<Tool>>()
-  readonly #offered = new Map<string, Offered>()
+  readonly #served = new Map<string, ServedTool>()
   #python: Interpreter
   #isClosed = false
 
@@ -28,12 +28,12 @@ export class PluginHost {
   }
 
   get tools(): Array<Tool> {
-    return Array.from(this.#offered, ([name, { tool }]) => ({ ...tool, name }))
+    return Array.from(this.#served, ([name, { tool }]) => ({ ...tool, name }))
   }
 
   /** Offers the tools of these plugins in place of any earlier ones, and counts the plugins that loaded. */
   async offer(plugins: ReadonlyArray<Plugin>): Promise<number> {
-    this.#offered.clear()
+    this.#served.clear()
     for (const plugin of this.#loaded.keys()) if (!plugins.includes(plugin)) this.#loaded.delete(plugin)
     let count = 0
     for (const plugin of plugins) {
@@ -51,15 +51,15 @@ export class PluginHost {
   /** Undefined if there is no such tool. */
   async call(name: string, args: unknown, signal: AbortSignal): Promise<CallToolResult | undefined> {
     signal.throwIfAborted()
-    const offered = this.#offered.get(name)
-    if (!offered) return undefined
-    const { plugin, tool, position } = offered
+    const served = this.#served.get(name)
+    if (!served) return undefined
+    const { plugin, tool, position } = served
     const tools = await this.#load(plugin)
     if (tools[position]?.name !== tool.name) throw new Error(`${plugin.id} registered other tools when it restarted.`)
     const result = await this.#python
       .ask<unknown>({ folder: plugin.folder, tool: position, args }, signal)
-      // At once, so that the next call does not spend its time limit on the start.
-      .finally(() => this.#revive())
+      // If the call ended Python, restart it now, so that the start is not counted in the next call's time limit.
+      .finally(() => this.#restartIfEnded())
     if (isCallToolResult(result)) return result
     throw new Error(`${tool.name} returned a dict with a "content" list that is not a valid MCP result.`)
   }
@@ -69,21 +69,21 @@ export class PluginHost {
     return this.#python.stop()
   }
 
-  #add(offered: Offered): void {
-    const { plugin, tool } = offered
-    const name = [tool.name, `${plugin.id}.${tool.name}`].find((candidate) => !this.#offered.has(candidate))
-    if (name) this.#offered.set(name, offered)
+  #add(served: ServedTool): void {
+    const { plugin, tool } = served
+    const name = [tool.name, `${plugin.id}.${tool.name}`].find((candidate) => !this.#served.has(candidate))
+    if (name) this.#served.set(name, served)
     else log(`The tool ${tool.name} of ${plugin.id} is left out: its name is taken.`)
   }
 
-  #revive(): void {
+  #restartIfEnded(): void {
     if (!this.#python.ended || this.#isClosed) return
     this.#python = new Interpreter(this.#cacheFolder)
     this.#loaded.clear()
   }
 
   async #load(plugin: Plugin): Promise<ReadonlyArray<Tool>> {
-    this.#revive()
+    this.#restartIfEnded()
     const loaded = this.#loaded.get(plugin)
     if (loaded) return loaded
     await this.#python.ready

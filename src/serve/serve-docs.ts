@@ -1,7 +1,7 @@
-import fs from "node:fs"
 import path from "node:path"
 import type { Tool } from "@modelcontextprotocol/server"
 import { DocumentIndex } from "./documents/document-index.ts"
+import { requireFolder } from "./documents/folder.ts"
 import { log } from "./log.ts"
 import { serveTools, textResult } from "./stdio-server.ts"
 
@@ -24,9 +24,7 @@ const searchTool = (name: string): Tool => ({
 
 /** Serves one `search` tool over a folder until stdin closes. */
 export async function serveDocs(folder: string): Promise<void> {
-  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Error(`There is no folder of documents at ${folder}.`)
-  }
+  requireFolder(folder)
   const index = new DocumentIndex(log)
   index.setDir(folder)
   const name = path.basename(folder)

@@ -40,6 +40,7 @@ function queue(): <A>(task: () => Promise<A>) => Promise<A> {
   let last: Promise<unknown> = Promise.resolve()
   return (task) => {
     const result = last.then(task)
+    // A task's failure goes to its own caller, and does not stop the next.
     last = result.catch(() => {})
     return result
   }

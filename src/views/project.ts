@@ -32,10 +32,6 @@ export const mayRun = ({ state }: ServerView): boolean => state !== "disabled" &
 
 export const awaitsApproval = ({ state }: ServerView): boolean => state === "untrusted"
 
-/** The entry that a name stands for. One that awaits approval takes no other's place. */
-export const winner = ({ servers }: Overview, name: string): ServerView | undefined =>
-  servers.find((server) => server.name === name && !server.shadowedBy && !awaitsApproval(server))
-
 /** Where a connection's server points now. */
 export function endpointOf({ connections }: Overview, { name, source }: ServerView): Endpoint | undefined {
   const connection = source === "connection" ? connections.find((each) => each.name === name) : undefined

@@ -152,6 +152,26 @@ describe("list", () => {
     expect((await user.json("list -s project")).servers.map(({ name }) => name)).toEqual(["notes"])
   })
 
+  test("an entry with enabled: false leaves its name to the one below", async () => {
+    const user = newUser()
+    user.userServers({ notes: { command: "lower" } })
+    user.projectServers({ notes: { command: "higher", enabled: false } })
+    expect((await user.json("list")).servers).toMatchObject([
+      { command: "higher", ownsName: false },
+      { command: "lower", ownsName: true },
+    ])
+    for (const line of ["get notes", "get notes -f json"]) expect((await user.json(line)).command).toBe("lower")
+  })
+
+  test("a problem comes with its next step", async () => {
+    const user = newUser()
+    user.userServers({ both: { command: "x", url: "https://b.example.com/mcp" } })
+    const message = 'It has both "command" and "url". Keep one, or set "type".'
+    expect(await user.ok("list")).toContain(message)
+    expect((await user.json("list")).problems).toMatchObject([{ message }])
+    expect((await user.attempt("get both")).stderr).toContain(message)
+  })
+
   test("names the line of a file that does not parse, and keeps the others", async () => {
     const user = newUser()
     user.userServers({ good: { command: "x" } })

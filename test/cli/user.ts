@@ -61,7 +61,9 @@ export function newUser(extraVariables = {}) {
     /** The entries that win their names. */
     async servers(options) {
       const { servers } = await json("list", options)
-      return Object.fromEntries(servers.filter((server) => !server.shadowedBy).map((server) => [server.name, server]))
+      return Object.fromEntries(
+        servers.filter((server) => server.ownsName && !server.shadowedBy).map((server) => [server.name, server]),
+      )
     },
     filesHolding: (text) =>
       fs

@@ -3,7 +3,6 @@ import path from "node:path"
 import type * as Command from "effect/cli/Command"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import * as Record from "effect/Record"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
 import { command } from "../define.ts"
 import { type UsageError, usageError } from "../failure.ts"
@@ -24,7 +23,7 @@ import { listed, t } from "../terminal/locale.ts"
 import { dim, type Lines } from "../terminal/text.ts"
 
 /** Our flags that stood after the server's command. */
-export const DoubtfulFlags = Context.Reference<ReadonlyArray<string>>("switchboard/DoubtfulFlags", {
+export const AmbiguousFlags = Context.Reference<ReadonlyArray<string>>("switchboard/AmbiguousFlags", {
   defaultValue: () => [],
 })
 
@@ -54,7 +53,7 @@ const HOST_AND_PORT = /^[\w.-]{2,}:\d+(?:\/|$)/
 /** Narrower than `ASSIGNMENT`, which a URL with a query fits too. */
 const VARIABLE = /^(\w+)=(.*)$/s
 
-const isFilled = (map: object): boolean => !Record.isEmptyRecord({ ...map })
+const isFilled = (map: object): boolean => Object.keys(map).length > 0
 
 function remoteConfig({ target, args, env, cwd, headers, transport }: Input): Effect.Effect<RemoteConfig, UsageError> {
   if (args.length > 0 || isFilled(env) || cwd) {
@@ -91,7 +90,7 @@ function withLeadingVariables(given: Input): Input {
   return name && target ? withLeadingVariables({ ...given, target, args, env: { ...given.env, [name]: value } }) : given
 }
 
-function doubtfulFlagNote(flags: ReadonlyArray<string>): Lines {
+function ambiguousFlagNote(flags: ReadonlyArray<string>): Lines {
   if (flags.length === 0) return []
   const note = t(
     `dsh-mcp took ${listed(flags)} for itself. A program's own flags go after --.`,
@@ -101,7 +100,7 @@ function doubtfulFlagNote(flags: ReadonlyArray<string>): Lines {
 }
 
 /** A relative path that works in this shell may name nothing where the server is started. */
-function strayPathNotes({ command, args = [], cwd }: StdioConfig, root: string | undefined): Lines {
+function relativePathNotes({ command, args = [], cwd }: StdioConfig, root: string | undefined): Lines {
   const isFileHere = (word: string): boolean => /[./\\]/.test(word) && !path.isAbsolute(word) && fs.existsSync(word)
   const base = cwd && (path.isAbsolute(cwd) ? cwd : root && path.resolve(root, cwd))
   return [command, ...args]
@@ -140,21 +139,14 @@ export const add = command(
       )
     }
     const isRemote = transport ? transport !== "stdio" : HAS_SCHEME.test(target) || HOST_AND_PORT.test(target)
-    const config = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
-    const change = yield* management.editing.add(
-      {
-        name,
-        scope,
-        format,
-        config: { ...config, ...(description && { description }) },
-      },
-      "user",
-    )
+    const launch = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
+    const config = { ...launch, ...(description && { description }) }
+    const change = yield* management.editing.add({ name, scope, format, config }, "user")
     const saved = yield* management.inspection.get({ name: change.name, file: change.file })
     const root = (scope ?? "project") === "project" ? path.resolve(change.file, "../..") : undefined
     const notes =
       "command" in saved.config
-        ? [...doubtfulFlagNote(yield* DoubtfulFlags), ...strayPathNotes(saved.config, root)]
+        ? [...ambiguousFlagNote(yield* AmbiguousFlags), ...relativePathNotes(saved.config, root)]
         : []
     return { json: change, text: addedLines(change, [dim(saved.target), ...notes]) }
   }),

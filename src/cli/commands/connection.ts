@@ -1,8 +1,9 @@
 import { group } from "../define.ts"
 import { t } from "../terminal/locale.ts"
 import { add, edit, remove } from "./connection/edit.ts"
-import { list, test } from "./connection/inspect.ts"
+import { list } from "./connection/list.ts"
 import { setDefault, use } from "./connection/switch.ts"
+import { test } from "./connection/test.ts"
 
 export const connection = group(
   "connection",

@@ -2,8 +2,9 @@ import * as Effect from "effect/Effect"
 import type { ImportReport, ImportSource } from "../../domain/overview.ts"
 import { command } from "../define.ts"
 import { usageError } from "../failure.ts"
-import { choice, destination, dryRun, option, serverNames, toggle } from "../parameters.ts"
-import { done, entryJson, problemJson, problemLines, shortPath, vaultedLines } from "../present.ts"
+import { entryJson, problemJson } from "../json.ts"
+import { choice, destination, dryRun, option, SCOPES, serverNames, toggle } from "../parameters.ts"
+import { done, problemLines, shortPath, vaultedLines } from "../present.ts"
 import { readStdin } from "../terminal/input.ts"
 import { counted, listed, t } from "../terminal/locale.ts"
 import type { Report } from "../terminal/output.ts"
@@ -19,10 +20,7 @@ function sourcesReport(sources: ReadonlyArray<ImportSource>): Report {
           `No other client's servers were found. Name a file: ${from}.`,
           `没有找到其他客户端的服务。可指定文件：${from}。`,
         )
-  return {
-    json: { sources },
-    text: sections(table(t("CLIENT FILE SERVERS", "客户端 文件 服务").split(" "), rows), [advice]),
-  }
+  return { json: { sources }, text: sections(table(t("CLIENT FILE SERVERS", "客户端 文件 服务"), rows), [advice]) }
 }
 
 const ACTIONS = {
@@ -52,14 +50,9 @@ function importReport(report: ImportReport): Report {
   const { servers, problems } = report
   const rows = servers.map(({ name, action, file, target }) => [bold(name), ACTIONS[action], shortPath(file), target])
   return {
-    json: {
-      servers: servers.map(entryJson),
-      problems: problems.map(problemJson),
-      dryRun: report.dryRun,
-      vaulted: report.vaulted,
-    },
+    json: { ...report, servers: servers.map(entryJson), problems: problems.map(problemJson) },
     text: sections(
-      table(t("NAME ACTION INTO TARGET", "名称 操作 写入 目标").split(" "), rows),
+      table(t("NAME ACTION INTO TARGET", "名称 操作 写入 目标"), rows),
       problemLines(problems),
       outcome(report),
     ),
@@ -91,7 +84,7 @@ export const importServers = command(
       overwrite: toggle("overwrite", t("Replace servers of the same name", "覆盖同名服务")),
       scope: choice(
         "scope s",
-        ["project", "user", "profile"],
+        SCOPES,
         t(
           "Default: user for a client's user-level file, else project",
           "客户端的用户级文件默认导入 user，其余默认 project",

@@ -1,19 +1,10 @@
 import * as Effect from "effect/Effect"
 import type { HostRow, ServerView } from "../../domain/overview.ts"
 import { command } from "../define.ts"
+import { entryJson, problemJson, serverJson } from "../json.ts"
 import { isFrom } from "../origin.ts"
 import { origin } from "../parameters.ts"
-import {
-  entryJson,
-  noServers,
-  problemJson,
-  problemLines,
-  serverJson,
-  shadowNote,
-  shortPath,
-  stateOf,
-  toolCountOf,
-} from "../present.ts"
+import { noServers, problemLines, shadowNote, shortPath, stateOf, toolCountOf } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { bold, columns, dim, type Lines, sections, type Span, table, titled } from "../terminal/text.ts"
 
@@ -43,26 +34,19 @@ const hostRow = ({ name, file, hidden, target }: HostRow): ReadonlyArray<Span> =
 
 /** What the user can do about the states that wait for them. */
 function nextSteps(servers: ReadonlyArray<ServerView>, hostRows: ReadonlyArray<HostRow>): Lines {
-  const step = (entries: ReadonlyArray<{ name: string }>, words: (names: string) => string): Lines =>
-    entries.length > 0 ? [words(listed(entries.map(({ name }) => name)))] : []
+  const names = (entries: ReadonlyArray<{ name: string }>): string => listed(entries.map(({ name }) => name))
+  const untrusted = names(servers.filter(({ state }) => state === "untrusted"))
+  const failing = names(servers.filter(({ state }) => ["invalid", "unauthorized", "disconnected"].includes(state)))
+  const old = names(hostRows.filter(({ migratable }) => migratable))
   return [
-    ...step(
-      servers.filter(({ state }) => state === "untrusted"),
-      (names) => t(`Run \`dsh-mcp trust\` to review ${names}.`, `运行 \`dsh-mcp trust\` 审核 ${names}。`),
-    ),
-    ...step(
-      servers.filter(({ state }) => ["invalid", "unauthorized", "disconnected"].includes(state)),
-      (names) =>
-        t(
-          `Run \`dsh-mcp status\` to see what is wrong with ${names}.`,
-          `运行 \`dsh-mcp status\` 查看 ${names} 的故障原因。`,
-        ),
-    ),
-    ...step(
-      hostRows.filter(({ migratable }) => migratable),
-      (names) => t(`Run \`dsh-mcp migrate\` to take over ${names}.`, `运行 \`dsh-mcp migrate\` 接管 ${names}。`),
-    ),
-  ]
+    untrusted && t(`Run \`dsh-mcp trust\` to review ${untrusted}.`, `运行 \`dsh-mcp trust\` 审核 ${untrusted}。`),
+    failing &&
+      t(
+        `Run \`dsh-mcp status\` to see what is wrong with ${failing}.`,
+        `运行 \`dsh-mcp status\` 查看 ${failing} 的故障原因。`,
+      ),
+    old && t(`Run \`dsh-mcp migrate\` to take over ${old}.`, `运行 \`dsh-mcp migrate\` 接管 ${old}。`),
+  ].filter(Boolean)
 }
 
 export const list = command(
@@ -78,7 +62,7 @@ export const list = command(
   Effect.fnUntraced(function* (wanted, management) {
     const { servers: all, problems, hostRows, root, profile } = yield* management.inspection.overview({})
     const servers = all.filter(isFrom(wanted))
-    const header = t("NAME STATE TOOLS SOURCE TARGET", "名称 状态 工具 来源 目标").split(" ")
+    const header = t("NAME STATE TOOLS SOURCE TARGET", "名称 状态 工具 来源 目标")
     return {
       json: {
         servers: servers.map(serverJson),
@@ -88,7 +72,7 @@ export const list = command(
         profile,
       },
       text: sections(
-        servers.length > 0 ? table(header, servers.map(serverRow)) : [noServers(all, problems)],
+        table(header, servers.map(serverRow), noServers(all, problems)),
         titled(t("The host's own rows (read-only)", "宿主自带的配置（只读）"), columns(hostRows.map(hostRow))),
         problemLines(problems),
         nextSteps(servers, hostRows),

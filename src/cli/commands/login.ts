@@ -3,21 +3,18 @@ import type { ActionError } from "../../domain/errors.ts"
 import type { TestResult } from "../../domain/overview.ts"
 import type { Management } from "../../services/management/management.ts"
 import { command } from "../define.ts"
-import { errorLines } from "../failure.ts"
+import { errorLines, maskedMessage } from "../failure.ts"
+import { testJson } from "../json.ts"
 import { serverName, toggle } from "../parameters.ts"
-import { done, testJson, testLines } from "../present.ts"
+import { done, testLines, warning } from "../present.ts"
 import { ask } from "../terminal/input.ts"
 import { t } from "../terminal/locale.ts"
 import { tell } from "../terminal/output.ts"
 
-/** The address is printed as well, so a machine with no browser loses nothing. */
 const openBrowser = (url: string): Effect.Effect<void> =>
-  Effect.ignore(
-    Effect.tryPromise(async () => {
-      const { default: open } = await import("open")
-      const browser = await open(url)
-      browser.on("error", () => {})
-    }),
+  Effect.tryPromise(async () => (await import("open")).default(url)).pipe(
+    Effect.asVoid,
+    Effect.catch(({ cause }) => tell([warning(t("No browser opened: ", "未能打开浏览器：") + maskedMessage(cause))])),
   )
 
 const QUESTION = t(

@@ -1,8 +1,10 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { MigrationReport } from "../../domain/overview.ts"
 import { command } from "../define.ts"
+import { entryJson } from "../json.ts"
 import { dryRun, Profile, yes } from "../parameters.ts"
-import { done, entryJson, shortPath, warning } from "../present.ts"
+import { done, shortPath, warning } from "../present.ts"
 import { confirm } from "../terminal/input.ts"
 import { counted, locale, t } from "../terminal/locale.ts"
 import { bold, columns, indented, type Lines, sections, titled } from "../terminal/text.ts"
@@ -57,7 +59,7 @@ export const migrate = command(
     if (dryRun) return { json: reportJson(plan), text: preview }
     yield* confirm(preview, t("Migrate?", "开始迁移吗？"), yes)
     const report = yield* management.transfer.migrate({ profile })
-    const news = report.notes.filter((note) => !plan.notes.some(({ en }) => en === note.en))
+    const news = Arr.difference(report.notes, plan.notes)
     return {
       json: reportJson(report),
       text: sections(...report.profiles.map(resultLines), noteLines({ ...report, notes: news })),

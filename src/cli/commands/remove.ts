@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { ServerView } from "../../domain/overview.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { command } from "../define.ts"
+import { errorLines } from "../failure.ts"
 import { serverRef } from "../origin.ts"
 import { origin, serverName } from "../parameters.ts"
 import { done, shortPath, warning } from "../present.ts"
@@ -42,7 +43,10 @@ export const remove = command(
     const file = shortPath(change.file)
     const stillUsed = new Set(variablesIn(servers))
     const released = variablesIn(before.servers).filter((variable) => !stillUsed.has(variable))
-    const stored = yield* Effect.orElseSucceed(management.secrets.secrets(), () => [])
+    const secretNotes = yield* Effect.match(management.secrets.secrets(), {
+      onSuccess: (stored) => stored.filter((secret) => released.includes(secret)).map(keptNote),
+      onFailure: errorLines,
+    })
     const hasLogin = (views: ReadonlyArray<ServerView>): boolean =>
       views.some((view) => view.name === name && view.loggedIn)
     return {
@@ -50,7 +54,7 @@ export const remove = command(
       text: [
         done(t(`Removed ${name} from ${file}.`, `已从 ${file} 删除 ${name}。`)),
         ...others.map((other) => warning(t(`${name} is also declared in ${other}.`, `${other} 中也声明了 ${name}。`))),
-        ...stored.filter((secret) => released.includes(secret)).map(keptNote),
+        ...secretNotes,
         ...(hasLogin(before.servers) && !hasLogin(servers) ? [keptLoginNote(name)] : []),
       ],
     }

@@ -26,9 +26,7 @@ export const search = command(
     return {
       json: found,
       text: sections(
-        rows.length > 0
-          ? table(t("SERVER TOOL DESCRIPTION", "服务 工具 说明").split(" "), rows)
-          : [t("No tool matches.", "没有匹配的工具。")],
+        table(t("SERVER TOOL DESCRIPTION", "服务 工具 说明"), rows, t("No tool matches.", "没有匹配的工具。")),
         titled(t("Not available now; see `dsh-mcp test`", "暂不可用，可运行 `dsh-mcp test` 查看"), columns(missed)),
       ),
     }

@@ -3,20 +3,10 @@ import { describeIncident } from "../../domain/explain.ts"
 import type { ServerView } from "../../domain/overview.ts"
 import { command } from "../define.ts"
 import { errorLines } from "../failure.ts"
+import { entryJson, problemJson, serverJson } from "../json.ts"
 import { isFrom } from "../origin.ts"
 import { origin, serverNames } from "../parameters.ts"
-import {
-  entryJson,
-  localTime,
-  noServers,
-  problemJson,
-  problemLines,
-  serverJson,
-  shortPath,
-  stateOf,
-  toolCountOf,
-  warning,
-} from "../present.ts"
+import { localTime, noServers, problemLines, shortPath, stateOf, toolCountOf, warning } from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
 import { bold, type Lines, sections, table, titled } from "../terminal/text.ts"
 
@@ -56,9 +46,7 @@ export const status = command(
         hostRows: hostRows.map(entryJson),
       },
       text: sections(
-        rows.length > 0
-          ? table(t("NAME STATE TOOLS CHECKED", "名称 状态 工具 检查时间").split(" "), rows)
-          : [noServers(all, problems)],
+        table(t("NAME STATE TOOLS CHECKED", "名称 状态 工具 检查时间"), rows, noServers(all, problems)),
         ...servers.map(cause),
         problemLines(problems),
         incidents.map((incident) => warning(describeIncident(incident, locale))),

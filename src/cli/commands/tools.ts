@@ -3,8 +3,9 @@ import { NotFound } from "../../domain/errors.ts"
 import type { ToolView } from "../../domain/overview.ts"
 import { suggest } from "../../services/search/suggest.ts"
 import { command } from "../define.ts"
+import { withheldJson } from "../json.ts"
 import { optionalOperand, serverName } from "../parameters.ts"
-import { firstLine, withheldJson, withheldLine } from "../present.ts"
+import { firstLine, withheldLine } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { jsonLines, withProgress } from "../terminal/output.ts"
 import { bold, dim, fields, type Lines, paragraph, sections, table, titled } from "../terminal/text.ts"
@@ -43,11 +44,8 @@ export const tools = command(
     if (wanted) {
       const tool = found.tools.find((each) => each.name === wanted || each.publicName === wanted)
       if (tool) return { json: tool, text: toolLines(tool) }
-      const suggestions = suggest(
-        wanted,
-        found.tools.map((each) => each.name),
-      )
-      return yield* new NotFound({ kind: "tool", wanted, suggestions })
+      const names = found.tools.map((each) => each.name)
+      return yield* new NotFound({ kind: "tool", wanted, suggestions: suggest(wanted, names) })
     }
     const rows = found.tools.map((tool) => [
       (tool.off ? dim : bold)(tool.name),
@@ -57,9 +55,7 @@ export const tools = command(
     return {
       json: { ...found, withheld: found.withheld.map(withheldJson) },
       text: sections(
-        rows.length > 0
-          ? table(t("TOOL NOTES DESCRIPTION", "工具 备注 说明").split(" "), rows)
-          : [t(`${name} has no tools.`, `${name} 没有工具。`)],
+        table(t("TOOL NOTES DESCRIPTION", "工具 备注 说明"), rows, t(`${name} has no tools.`, `${name} 没有工具。`)),
         found.withheld.map(withheldLine),
       ),
     }

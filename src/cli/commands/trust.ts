@@ -6,10 +6,11 @@ import type { PendingApproval, ServerView } from "../../domain/overview.ts"
 import { isMasked, MASK_NOTE } from "../../domain/secrets.ts"
 import { command } from "../define.ts"
 import { existingFolder } from "../folder.ts"
+import { problemJson, serverJson } from "../json.ts"
 import { dryRun, optionalOperand, options, someOrAll, yes } from "../parameters.ts"
-import { done, entryFields, problemJson, problemLines, serverJson, shortPath, warning } from "../present.ts"
+import { done, entryFields, problemLines, shortPath, warning } from "../present.ts"
 import { confirm } from "../terminal/input.ts"
-import { counted, listed, t } from "../terminal/locale.ts"
+import { counted, listed, locale, t } from "../terminal/locale.ts"
 import { fields, type Lines, sections, type Span, styled, table, titled } from "../terminal/text.ts"
 
 const dir = optionalOperand("dir", t("A folder of the project (default: this one)", "项目中的任一目录（默认当前目录）"))
@@ -36,7 +37,7 @@ const pendingLines = ({ name, file, target, config, approval = { variables: [] }
   )
 
 const maskNote = (pending: ReadonlyArray<ServerView>): Lines =>
-  pending.some(({ config }) => isMasked(config)) ? [warning(t(MASK_NOTE.en, MASK_NOTE.zh))] : []
+  pending.some(({ config }) => isMasked(config)) ? [warning(MASK_NOTE[locale])] : []
 
 export const trust = command(
   "trust",
@@ -102,9 +103,6 @@ export const trusted = command(
     const projects = yield* management.trust.trusted()
     const rows = projects.map(({ root, servers }) => [root, listed(servers)])
     const none = t("No project has an approval.", "还没有已批准的项目。")
-    return {
-      json: { projects },
-      text: rows.length > 0 ? table(t("PROJECT SERVERS", "项目 服务").split(" "), rows) : [none],
-    }
+    return { json: { projects }, text: table(t("PROJECT SERVERS", "项目 服务"), rows, none) }
   }),
 )

@@ -1,13 +1,13 @@
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import { dim, type Lines, paragraph, render, visible } from "./text.ts"
 
-const words = process.argv.slice(2)
+/** The command line up to any `--`. */
+export const ownWords: ReadonlyArray<string> = Arr.takeWhile(process.argv.slice(2), (word) => word !== "--")
 
 /** Known before parsing, so that a command line that does not parse is answered in JSON too. */
-export const wantsJson: boolean = words
-  .slice(0, words.includes("--") ? words.indexOf("--") : undefined)
-  .includes("--json")
+export const wantsJson: boolean = ownWords.includes("--json")
 
 /** Opens when nobody reads the output any more, as after `| head`. */
 export const readerLeft: Latch.Latch = Latch.makeUnsafe()

@@ -76,9 +76,11 @@ export function columns(rows: ReadonlyArray<Row>, limit = Infinity): Lines {
   )
 }
 
-/** A row to a line on a terminal, and whole in a pipe. */
-export const table = (header: ReadonlyArray<string>, rows: ReadonlyArray<Row>): Lines =>
-  rows.length > 0 ? columns([header.map(dim), ...rows], process.stdout.columns || Infinity) : []
+/** `header` is the columns' names, with spaces between. Rows are cut to a terminal's width, and whole in a pipe. */
+export function table(header: string, rows: ReadonlyArray<Row>, ifEmpty?: string): Lines {
+  if (rows.length === 0) return ifEmpty ? [ifEmpty] : []
+  return columns([header.split(" ").map(dim), ...rows], process.stdout.columns || Infinity)
+}
 
 /** Labelled values, never cut. A label with no value is left out. */
 export const fields = (rows: ReadonlyArray<readonly [string, Span | ReadonlyArray<Span> | undefined]>): Lines =>

@@ -17,8 +17,6 @@ export interface DocumentHit {
 export interface AddedDocument {
   readonly id: string
   readonly text: string
-  /** Accepted from MCDK-ASSISTANT's plugins. A hit has no place for it. */
-  readonly metadata?: unknown
   readonly file?: string | undefined
   readonly lineStart?: number | undefined
 }
@@ -51,8 +49,7 @@ export class DocumentIndex {
     this.#log = log
   }
 
-  /** `_chunk` changes nothing, as in MCDK-ASSISTANT: Markdown is always cut at its headings. */
-  setDir(root: string, globs?: ReadonlyArray<string>, _chunk?: string): void {
+  setDir(root: string, globs?: ReadonlyArray<string>): void {
     this.#folder = new Folder(root, globs)
     this.invalidate()
   }
@@ -89,13 +86,9 @@ export class DocumentIndex {
     if (this.#folder && due) this.#readChanges(this.#folder)
     if (this.#built) return this.#built
     const passages = [...Array.from(this.#files.values(), (file) => file.passages), ...this.#added.values()].flat()
-    return (this.#built = {
-      passages,
-      index: new InvertedIndex(
-        this.#vocabulary,
-        passages.map(({ vector }) => vector),
-      ),
-    })
+    const vectors = passages.map(({ vector }) => vector)
+    this.#built = { passages, index: new InvertedIndex(this.#vocabulary, vectors) }
+    return this.#built
   }
 
   #readChanges(folder: Folder): void {

@@ -26,6 +26,12 @@ function matcherOf(glob: string): (name: string) => boolean {
   return (name) => matches(name)
 }
 
+export function requireFolder(root: string): void {
+  if (!fs.statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`There is no folder of documents at ${root}.`)
+  }
+}
+
 /** The documents under one folder. */
 export class Folder {
   readonly #root: string
@@ -39,9 +45,7 @@ export class Folder {
   }
 
   list(skip: (name: string, reason: string) => void): ReadonlyArray<FolderFile> {
-    if (!fs.statSync(this.#root, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new Error(`There is no folder of documents at ${this.#root}.`)
-    }
+    requireFolder(this.#root)
     const root = path.join(fs.realpathSync.native(this.#root), path.sep)
     const files = new Map<string, FolderFile>()
 

@@ -78,7 +78,7 @@ class Plugin:
         self.leave()
         report = traceback.TracebackException.from_exception(error)
         report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
-        with suppress(Exception):
+        with suppress(Exception):  # The plugin may have closed stderr. The caller still gets the summary.
             sys.stderr.writelines(report.format())
         places = [(frame.filename, frame.lineno, frame.line) for frame in report.stack if self.owns(frame.filename)]
         summary = "".join(report.format_exception_only()).strip()
@@ -141,5 +141,5 @@ def answer(text: str) -> str:
         return json.dumps({"error": plugin.explain(error, request.get("tool"))})
     finally:
         for stream in (sys.stdout, sys.stderr):
-            with suppress(Exception):
+            with suppress(Exception):  # A stream that the plugin closed has nothing left to flush.
                 stream.flush()

@@ -1,5 +1,6 @@
 import fs from "node:fs"
 import type { PyodideInterface } from "pyodide"
+import { log } from "../log.ts"
 import type { Paths } from "./paths.ts"
 
 // The parts of Emscripten's file system that are used here. Pyodide's own types leave them out.
@@ -32,13 +33,11 @@ interface FileSystem {
 /** Python's own library and devices. */
 const RESERVED = new Set(["lib", "dev", "proc"])
 
-export interface HostFiles {
-  /** Drops what is remembered of the disk, which other programs may have changed. */
-  forget(): void
-}
-
-/** Shows the host's files to Python: the folders of `root` at once, and a drive or share when it is first named. */
-export function mountHostFiles(pyodide: PyodideInterface, paths: Paths, root: string | undefined): HostFiles {
+/**
+ * Shows the host's files to Python: the folders of `root` at once, and a drive or share when it is first named.
+ * Gives a function that drops what Python has cached of the disk, which other programs may have changed.
+ */
+export function mountHostFiles(pyodide: PyodideInterface, paths: Paths, root: string | undefined): () => void {
   const FS: FileSystem = pyodide.FS
   const PATH: Record<"basename" | "dirname", (path: string) => string> = pyodide.PATH
   const { NODEFS } = FS.filesystems
@@ -46,15 +45,15 @@ export function mountHostFiles(pyodide: PyodideInterface, paths: Paths, root: st
   const mounted = new Set<string>()
   function mount(at: string, folder: string): void {
     try {
-      if (mounted.has(at) || !fs.statSync(folder).isDirectory()) return
+      if (mounted.has(at) || !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return
       mounted.add(at)
       FS.mkdirTree(at)
       FS.mount(NODEFS, { root: fs.realpathSync(folder) }, at)
-    } catch {
-      // Python reports what it cannot reach as missing.
+    } catch (error) {
+      log(`Python cannot reach ${folder}: ${String(error)}`)
     }
   }
-  function reach(path: string): string {
+  function mountVolumeOf(path: string): string {
     const inPython = paths.toPython(path)
     const volume = paths.volumeOf(inPython)
     if (volume) mount(volume, paths.toHost(volume))
@@ -66,23 +65,21 @@ export function mountHostFiles(pyodide: PyodideInterface, paths: Paths, root: st
   const { lookupPath } = FS
   const { basename, dirname } = PATH
   const { readlink } = NODEFS.node_ops
-  FS.lookupPath = (path, options) => lookupPath(reach(path), options)
+  FS.lookupPath = (path, options) => lookupPath(mountVolumeOf(path), options)
   PATH.basename = (path) => basename(paths.toPython(path))
   PATH.dirname = (path) => dirname(paths.toPython(path))
-  NODEFS.node_ops.readlink = (node) => reach(readlink(node))
+  NODEFS.node_ops.readlink = (node) => mountVolumeOf(readlink(node))
   // The stock one deletes the target first, which loses it if the move then fails.
   NODEFS.node_ops.rename = (node, folder, name) => {
     NODEFS.tryFSOperation(() => fs.renameSync(NODEFS.realPath(node), `${NODEFS.realPath(folder)}/${name}`))
     node.name = name
   }
 
-  return {
-    forget() {
-      for (const first of FS.nameTable) {
-        for (let node = first; node; node = node.name_next) {
-          if (node.node_ops === NODEFS.node_ops) FS.hashRemoveNode(node)
-        }
+  return () => {
+    for (const first of FS.nameTable) {
+      for (let node = first; node; node = node.name_next) {
+        if (node.node_ops === NODEFS.node_ops) FS.hashRemoveNode(node)
       }
-    },
+    }
   }
 }

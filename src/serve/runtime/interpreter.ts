@@ -32,7 +32,7 @@ export class Interpreter {
     this.#worker.on("error", (error) => this.#fail(error instanceof Error ? error.message : JSON.stringify(error)))
     this.#worker.on("exit", () => this.#fail("it was ended"))
     this.ready = this.#reply()
-    // Whoever asks first is told of a failed start.
+    // A failed start is reported by `ask`, which awaits this. Until then it must not count as unhandled.
     this.ready.catch(() => {})
   }
 

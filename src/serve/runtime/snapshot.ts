@@ -3,6 +3,7 @@ import path from "node:path"
 import { promisify } from "node:util"
 import zlib from "node:zlib"
 import { loadPyodide, type PyodideInterface, version } from "pyodide"
+import { log } from "../log.ts"
 
 const FORMAT_VERSION = 1
 const SNAPSHOT_BYTES = 32 * 2 ** 20
@@ -26,12 +27,13 @@ async function restore(file: string): Promise<PyodideInterface> {
 }
 
 /** Starts Python from a snapshot of its memory, kept in `cacheFolder`, which is far quicker than booting it. */
-export async function startPython(cacheFolder: string, log: (line: string) => void): Promise<PyodideInterface> {
-  // The C library reads the time zone once.
+export async function startPython(cacheFolder: string): Promise<PyodideInterface> {
+  // A snapshot has the time zone in it, because Python's C library reads that only once.
   const file = path.join(cacheFolder, `v${FORMAT_VERSION}-${version}-${new Date().getTimezoneOffset()}.gz`)
   try {
     return await restore(file)
-  } catch {
+  } catch (error) {
+    if (fs.existsSync(file)) log(`Python's snapshot is unusable, and is made again: ${String(error)}`)
     const pyodide = await loadPyodide({ _makeSnapshot: true })
     await save(file, pyodide.makeMemorySnapshot()).catch((error: unknown) =>
       log(`Python's snapshot was not saved, so its next start will be slow too: ${String(error)}`),

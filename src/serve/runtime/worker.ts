@@ -18,24 +18,20 @@ function createIndex() {
   const index = new DocumentIndex(log)
   return {
     addDoc: (id: string, text: string, file: string, lineStart: number) => index.addDoc({ id, text, file, lineStart }),
-    setDir: (cwd: string, root: string, chunk: string, ...globs: Array<string>) =>
-      index.setDir(
-        paths.toHost(path.posix.resolve(cwd, paths.toPython(root))),
-        globs.length > 0 ? globs : undefined,
-        chunk,
-      ),
+    setDir: (cwd: string, root: string, ...globs: Array<string>) =>
+      index.setDir(paths.toHost(path.posix.resolve(cwd, paths.toPython(root))), globs),
     build: () => index.build(),
     invalidate: () => index.invalidate(),
     search: (query: string, limit: number) => JSON.stringify(index.search(query, limit)),
   }
 }
 
-const pyodide = await startPython(cacheFolder, log)
+const pyodide = await startPython(cacheFolder)
 pyodide.setStdin({ stdin: () => null })
 pyodide.setStdout({ write: writeLog })
 pyodide.setStderr({ write: writeLog })
 pyodide.registerJsModule("_switchboard", { createIndex })
-const hostFiles = mountHostFiles(pyodide, paths, isWindows ? undefined : "/")
+const forgetCachedFiles = mountHostFiles(pyodide, paths, isWindows ? undefined : "/")
 
 pyodide.pyimport("sys").path.append(paths.toPython(path.dirname(libFile("python/plugin_runner.py"))))
 const runner: Record<"start" | "answer", (json: string) => string> = pyodide.pyimport("plugin_runner")
@@ -46,7 +42,7 @@ pyodide.setInterruptBuffer(interrupt)
 
 // What is thrown here, such as a fault of the interpreter, ends the thread. The next call gets a new one.
 parentPort?.on("message", (request: PythonRequest) => {
-  hostFiles.forget()
+  forgetCachedFiles()
   parentPort?.postMessage(runner.answer(JSON.stringify({ ...request, folder: paths.toPython(request.folder) })))
 })
 parentPort?.postMessage("ready")

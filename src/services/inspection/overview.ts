@@ -22,7 +22,7 @@ import { visibleServersOf } from "../session/visible-servers.ts"
 import { searchTools } from "../session/tool-search.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import { StatusCache } from "../status/status-cache.ts"
-import { serverOf, snapshotOf } from "../projects/lookup.ts"
+import { pick, serverOf, snapshotOf } from "../projects/lookup.ts"
 import { StatusFiles } from "../status/status-files.ts"
 import { type PatchFile, PatchFiles } from "../transfer/patch-files.ts"
 import { serverViewer, toolBytesOf } from "./server-view.ts"
@@ -63,7 +63,7 @@ const build = Effect.fnUntraced(function* (
   return {
     root: snapshot.root,
     profile: profileOf(yield* Environment),
-    servers: snapshot.servers.map(yield* serverViewer),
+    servers: snapshot.servers.map(yield* serverViewer(snapshot)),
     problems: snapshot.problems,
     incidents,
     hostRows: patches.flatMap(({ file, profile, rows }) =>
@@ -106,8 +106,8 @@ export const overviewOf = Effect.fnUntraced(function* (snapshot: Snapshot) {
 export const overview = (request: InProject) => Effect.flatMap(snapshotOf(request), overviewOf)
 
 export const get = Effect.fnUntraced(function* (ref: ServerRef) {
-  const bound = yield* serverOf(ref)
-  return (yield* serverViewer)(bound)
+  const snapshot = yield* snapshotOf(ref)
+  return (yield* serverViewer(snapshot))(yield* pick(snapshot, ref))
 })
 
 export const logs = Effect.fnUntraced(function* (ref: ServerRef) {
@@ -119,7 +119,8 @@ export const recentCalls = (ref: ServerRef) =>
   Effect.map(serverOf(ref), ({ upstream }) => upstream?.recentCalls() ?? [])
 
 export const search = Effect.fnUntraced(function* (request: InProject & Search) {
-  return (yield* searchTools(yield* snapshotOf(request), false, request, yield* serverViewer)).result
+  const snapshot = yield* snapshotOf(request)
+  return (yield* searchTools(snapshot, false, request, yield* serverViewer(snapshot))).result
 })
 
 /** The projects that have agents or approvals, this process's own first. */

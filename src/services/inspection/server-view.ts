@@ -7,7 +7,7 @@ import { bytesOf, type ServerTools } from "../catalog/server-tools.ts"
 import { isWritable } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
-import { type BoundServer, statusOf, toolsOf } from "../projects/snapshot.ts"
+import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 import { type Recalled, StatusFiles } from "../status/status-files.ts"
 
@@ -42,8 +42,8 @@ function recall(bound: BoundServer, { live, lastKnown }: Recalled): Status & { l
   return { state: state === "unauthorized" ? state : "disconnected", error, checkedAt, live: false }
 }
 
-/** Gives the function that shows members as they are now. */
-export const serverViewer = Effect.gen(function* () {
+/** Gives the function that shows a project's servers as they are now. */
+export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
   const recalled = (yield* Role) === "host" ? undefined : yield* (yield* StatusFiles).recall
   const vault = yield* Effect.orElseSucceed((yield* Vault).read, () => undefined)
   return (bound: BoundServer): ServerView => {
@@ -52,6 +52,7 @@ export const serverViewer = Effect.gen(function* () {
     const serverTools = toolsOf(bound)
     return {
       ...declaredPart(server),
+      ownsName: byName.get(server.name)?.server === server,
       loggedIn: launch?.kind === "remote" && vault?.logins[loginKey(server.name, launch.url)]?.["tokens"] !== undefined,
       toolCount: serverTools.allowed.length,
       toolBytes: toolBytesOf(serverTools),

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { explain } from "../../domain/explain.ts"
-import type { ConnectionView, ServerView } from "../../domain/overview.ts"
+import { type ConnectionView, serverNamed, type ServerView } from "../../domain/overview.ts"
 import { QMT } from "../../domain/qmt.ts"
 import { checkHealth, checkLabel, connectionHealth, unlessStale } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
@@ -9,7 +9,7 @@ import { Status } from "../kit/light.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
-import { type InProject, winner } from "../project.ts"
+import type { InProject } from "../project.ts"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
@@ -38,7 +38,7 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
   const action = useAction()
   const { cwd } = project
   const { name } = connection
-  const server = winner(project, name)
+  const server = serverNamed(project.servers, name)
   const checkNow = Effect.andThen(
     api.running.refresh({ payload: { cwd, names: [name] } }),
     api.inspection.get({ query: { cwd, name } }),

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
-import type { SearchResult } from "../../domain/overview.ts"
+import { type SearchResult, serverNamed } from "../../domain/overview.ts"
 import { parametersOf } from "../detail/parameters.ts"
 import { ParameterTable } from "../detail/tools.tsx"
 import { listed, noted } from "../format.ts"
@@ -11,12 +11,12 @@ import { TextField } from "../kit/fields.tsx"
 import { Disclosure } from "../kit/layout.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
-import { type InProject, type Navigating, winner } from "../project.ts"
+import type { InProject, Navigating } from "../project.ts"
 import { api } from "../state/api.ts"
 import { useQuery } from "../state/hooks.ts"
 
 function Hit({ project, go, hit }: InProject & Navigating & { readonly hit: SearchResult["tools"][number] }): VNode {
-  const server = winner(project, hit.server)
+  const server = serverNamed(project.servers, hit.server)
   return (
     <li class="card tool" aria-label={hit.tool}>
       <div class="line">

@@ -16,7 +16,6 @@ import {
   pairs,
   toggle,
 } from "../../parameters.ts"
-import { vaultedLines } from "../../present.ts"
 import { t } from "../../terminal/locale.ts"
 import { changed, findConnection, label, name } from "./shared.ts"
 
@@ -80,7 +79,7 @@ export const add = command(
     if (checks) yield* management.connections.editConnection({ name, checks })
     if (isDefault) yield* management.connections.setDefault({ name, label })
     const message = t(`Added ${label} to ${name}.`, `已为 ${name} 添加端点 ${label}。`)
-    return yield* changed(management, name, message, vaultedLines(vaulted))
+    return yield* changed(management, name, message, vaulted)
   }),
 )
 
@@ -128,12 +127,7 @@ export const edit = command(
     }
     const change = label ? yield* management.connections.editEndpoint({ name, label, ...own }) : undefined
     if (anyGiven(shared)) yield* management.connections.editConnection({ name, ...shared })
-    return yield* changed(
-      management,
-      name,
-      t(`Changed ${name}.`, `已修改 ${name}。`),
-      vaultedLines(change?.vaulted ?? []),
-    )
+    return yield* changed(management, name, t(`Changed ${name}.`, `已修改 ${name}。`), change?.vaulted)
   }),
 )
 

@@ -5,10 +5,10 @@ import { NotFound } from "../../../domain/errors.ts"
 import type { ConnectionView } from "../../../domain/overview.ts"
 import type { Management } from "../../../services/management/management.ts"
 import { operand } from "../../parameters.ts"
-import { done } from "../../present.ts"
+import { done, vaultedLines } from "../../present.ts"
 import { locale, t } from "../../terminal/locale.ts"
 import type { Report } from "../../terminal/output.ts"
-import { indented, type Lines } from "../../terminal/text.ts"
+import { indented } from "../../terminal/text.ts"
 
 export const name = operand("name", t("The connection, which is its server's name", "连接名称，也是它的服务名称"))
 export const label = operand("label", t("The endpoint's label", "端点的标签"))
@@ -34,7 +34,7 @@ export const changed = Effect.fnUntraced(function* (
   management: Management["Service"],
   connectionName: string,
   message: string,
-  notes: Lines = [],
+  vaulted: ReadonlyArray<string> = [],
 ): Effect.fn.Return<Report> {
   const { connections } = yield* management.inspection.overview({})
   const connection = connections.find((each) => each.name === connectionName)
@@ -44,7 +44,10 @@ export const changed = Effect.fnUntraced(function* (
     json: connection ? connectionJson(connection) : { name: connectionName, endpoints: [] },
     text: [
       done(message),
-      ...indented([...notes, ...(target ? [t(`Calls go to ${target}.`, `调用将发往 ${target}。`)] : [])]),
+      ...indented([
+        ...vaultedLines(vaulted),
+        ...(target ? [t(`Calls go to ${target}.`, `调用将发往 ${target}。`)] : []),
+      ]),
     ],
   }
 })

@@ -40,8 +40,9 @@ class MemoryIndex:
 
     def set_dir(self, root: object, glob: Sequence[str] | None = None, chunk: str = "markdown_heading") -> None:
         """Searches the files under `root` that match `glob`: Markdown and text files by default."""
+        # `chunk` changes nothing, as in MCDK-ASSISTANT: Markdown is always cut at its headings.
         globs = [glob] if isinstance(glob, str) else list(glob or [])
-        self._index.setDir(os.getcwd(), str(root), str(chunk), *map(str, globs))
+        self._index.setDir(os.getcwd(), str(root), *map(str, globs))
 
     def build(self) -> None:
         """Indexes now, rather than at the first search."""

@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect"
+import type { EndpointTest } from "../../../domain/overview.ts"
+import type { CheckResult } from "../../../domain/status.ts"
+import { command } from "../../define.ts"
+import { testJson } from "../../json.ts"
+import { optionalOperand } from "../../parameters.ts"
+import { FAILED, OK, testLines } from "../../present.ts"
+import { locale, t } from "../../terminal/locale.ts"
+import { withProgress } from "../../terminal/output.ts"
+import { bold, dim, type Line, type Lines, sections, titled } from "../../terminal/text.ts"
+import { name, resultsJson } from "./shared.ts"
+
+function checkLine([check, { state, latencyMs = 0, error }]: [string, CheckResult]): Line {
+  if (state === "connected") return [OK, " ", bold(check), dim(`  ${Math.round(latencyMs)} ms`)]
+  if (state === "disconnected") return [FAILED, " ", bold(check), "  ", error?.[locale] ?? ""]
+  return dim(`- ${check}  ${t("not configured", "未配置")}`)
+}
+
+const passes = ({ mcp, results }: EndpointTest): boolean =>
+  mcp.ok && Object.values(results).every(({ state }) => state !== "disconnected")
+
+export const test = command(
+  "test",
+  {
+    about: t(
+      "Test endpoints and their REST checks, without switching\nExits with 1 if any fails.",
+      "测试端点及其 REST 检查项，不会切换端点\n任一项失败时退出码为 1。",
+    ),
+    examples: ["connection test QMT_Bridge_MCP", "connection test QMT_Bridge_MCP live"],
+    input: {
+      name,
+      label: optionalOperand("label", t("Only this endpoint (default: all)", "只测试这个端点（默认全部）")),
+    },
+  },
+  Effect.fnUntraced(function* (request, management) {
+    const tests = yield* management.connections.testEndpoints(request).pipe(withProgress(t("Testing", "正在测试")))
+    const ok = tests.every(passes)
+    const lines = ({ label, mcp, results }: EndpointTest): Lines =>
+      titled(label, [...testLines({ ...mcp, name: "MCP" }), ...Object.entries(results).map(checkLine)])
+    const endpoints = tests.map(({ label, mcp, results }) => ({
+      label,
+      mcp: testJson(mcp),
+      results: resultsJson(results),
+    }))
+    return { json: { ok, endpoints }, text: sections(...tests.map(lines)), failed: !ok }
+  }),
+)

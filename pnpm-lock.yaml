@@ -27,6 +27,12 @@ importers:
       '@deepseek-ai/dsh-mcp-client':
         specifier: ^0.1.0-rc.8 || ^0.1.1-rc.2 || ^0.1.5-rc.2 || ^0.2.0-rc.2
         version: 0.1.0-rc.8(95959cb4a490b09cd3c1445274303558)
+      '@deepseek-ai/dsh-scope':
+        specifier: ^0.1.0-rc.8 || ^0.1.1-rc.2 || ^0.1.5-rc.2 || ^0.2.0-rc.2
+        version: 0.1.0-rc.8(@deepseek-ai/cordis@4.0.1)(@deepseek-ai/dsh-invariants@0.1.0-rc.8(@deepseek-ai/cordis@4.0.1))
+      '@deepseek-ai/dsh-tools':
+        specifier: ^0.1.0-rc.8 || ^0.1.1-rc.2 || ^0.1.5-rc.2 || ^0.2.0-rc.2
+        version: 0.1.0-rc.8(ac9081d1e007de8a90a707560a8ae1c3)
       pyodide:
         specifier: 314.0.8
         version: 314.0.8

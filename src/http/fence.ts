@@ -16,6 +16,11 @@ type Request = Pick<IncomingMessage, "headers" | "method" | "url"> & {
 
 const STATUS_ROUTES = new Set([`${API_PREFIX}/mcp-status`, `${API_PREFIX}/sync-status`])
 
+export const isStatusRoute = (path: string): boolean => STATUS_ROUTES.has(path)
+
+const asksStatus = ({ method, url = "" }: Request): boolean =>
+  method === "GET" && isStatusRoute(url.split("?")[0] ?? "")
+
 function isLoopback(name: string): boolean {
   const address = name.replace(/^::ffff:/, "")
   return ["localhost", "::1", "[::1]"].includes(address) || (isIPv4(address) && address.startsWith("127."))
@@ -25,16 +30,23 @@ function isLoopback(name: string): boolean {
 const isDeclared = (host: URL, trustedHosts: ReadonlyArray<string>): boolean =>
   trustedHosts.some((entry) => [host.hostname, `${host.hostname}:${host.port || 80}`].includes(entry.toLowerCase()))
 
-function isAdmitted({ headers, method, url = "", socket }: Request, trustedHosts: ReadonlyArray<string>): boolean {
+function isAdmitted(request: Request, trustedHosts: ReadonlyArray<string>): boolean {
+  const { headers, socket } = request
   const host = URL.parse(`http://${headers.host ?? ""}`)
   // Another port of this machine is "same-site", and as foreign as any other site.
   if (!host || !["same-origin", "none"].includes(headers["sec-fetch-site"] ?? "none")) return false
   if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== host.host) return false
   if (isLoopback(host.hostname)) return isLoopback(socket.remoteAddress ?? "")
-  return isDeclared(host, trustedHosts) && method === "GET" && STATUS_ROUTES.has(url.split("?")[0] ?? "")
+  return isDeclared(host, trustedHosts) && asksStatus(request)
 }
 
-/** The host does not guard a plugin's routes, and ours can start programs. */
+/** Status needs no login on this machine. A proxy here also connects from loopback, but under a trusted name. */
+export const isOpenToAll = (request: Request): boolean => asksStatus(request) && isAdmitted(request, [])
+
+export const bearerOf = (authorization: string | null | undefined): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1]
+
+/** Our routes can start programs, so they are kept from other sites and machines, whatever the host does. */
 export function refusalOf(request: Request, trustedHosts: ReadonlyArray<string>): Refusal | undefined {
   if (!isAdmitted(request, trustedHosts)) {
     const error = refused(apiReason("foreign"))

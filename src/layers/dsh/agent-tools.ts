@@ -1,46 +1,49 @@
-import type { Context } from "@deepseek-ai/cordis"
 import type { Agent } from "@deepseek-ai/dsh-agent"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { Plan } from "../../services/session/view.ts"
+import type { Bridge } from "./bridge.ts"
 import { definitionOf, type Execute } from "./definitions.ts"
+import type { Host } from "./host.ts"
 
 export interface AgentTools {
   /** Brings the agent's registrations in line with a plan. */
-  follow(plan: Plan): void
+  follow(plan: Pick<Plan, "listed" | "visibleServers">): void
+  has(name: string): boolean
   /** Has a tool registered while the scope lasts, whether or not it is listed. Gives its name. */
   lend(serverTool: ServerTool): Effect.Effect<string, never, Scope.Scope>
 }
 
 interface Registration {
   readonly serverTool: ServerTool
-  readonly dispose: () => void
+  readonly dispose: (() => void) | undefined
   listed: boolean
   loans: number
 }
 
-/** One agent's own tools. They would outlive a reload of the plugin, so the scope takes them back. */
-export const agentTools = Effect.fnUntraced(function* (
-  ctx: Context,
+/** The servers' tools that are registered for one agent. */
+export function agentTools(
+  host: Host["Service"],
+  { attempt }: Bridge["Service"],
   agent: Agent,
   execute: Execute,
-): Effect.fn.Return<AgentTools, never, Scope.Scope> {
-  const { tools } = agent.ctx
+): AgentTools {
   const registered = new Map<string, Registration>()
-  let showRivals = (): void => {}
+  let showRowTools: (() => void) | undefined
 
   function register(serverTool: ServerTool): Registration {
-    const attempt = (typed: boolean) => Result.try(() => tools.register(definitionOf(serverTool, execute, typed)))
-    const dispose = Result.getOrUndefined(Result.orElse(attempt(true), () => attempt(false))) ?? (() => {})
+    const add = (typed: boolean) => () => agent.ctx.tools.register(definitionOf(serverTool, execute, typed))
+    // The host takes only some output schemas, and the tool works without its own.
+    const dispose = Result.getOrElse(Result.try(add(true)), () => attempt("tools", add(false)))
     const registration = { serverTool, dispose, listed: false, loans: 0 }
     registered.set(serverTool.publicName, registration)
     return registration
   }
 
   function dropIfUnused({ serverTool, dispose, listed, loans }: Registration): void {
-    if (!listed && loans === 0 && registered.delete(serverTool.publicName)) dispose()
+    if (!listed && loans === 0 && registered.delete(serverTool.publicName)) dispose?.()
   }
 
   function list(serverTools: ReadonlyArray<ServerTool>): void {
@@ -61,27 +64,31 @@ export const agentTools = Effect.fnUntraced(function* (
     return registration
   }
 
-  /** The tools of a host's own row that has the name of one of our servers. */
-  function rivalsOf({ visibleServers }: Plan): Array<string> {
+  function giveBack(registration: Registration): void {
+    registration.loans--
+    dropIfUnused(registration)
+  }
+
+  /** The tools of the host's own MCP rows that have the name of one of our servers. */
+  function rowToolsToHide(visibleServers: Plan["visibleServers"]): Array<string> {
     const ours = visibleServers.flatMap(({ server }) => (server.approval ? [] : [`mcp__${server.name}__`]))
-    const names = ours.length > 0 ? ctx.tools.schemas().map(({ name }) => name) : []
-    return names.filter(
+    return (ours.length > 0 ? host.toolNames() : []).filter(
       (name) => name.startsWith("mcp__") && !registered.has(name) && ours.some((prefix) => name.startsWith(prefix)),
     )
   }
 
-  yield* Effect.addFinalizer(() => Effect.ignore(Effect.try(() => (showRivals(), list([])))))
   return {
-    follow(plan) {
-      showRivals()
-      list(plan.listed)
-      const deny = rivalsOf(plan)
-      showRivals = deny.length > 0 ? tools.restrict({ deny }) : () => {}
+    follow({ listed, visibleServers }) {
+      showRowTools?.()
+      list(listed)
+      const deny = rowToolsToHide(visibleServers)
+      showRowTools = deny.length > 0 ? attempt("tool list", () => agent.ctx.tools.restrict({ deny })) : undefined
     },
+    has: (name) => registered.has(name),
     lend: (serverTool) =>
       Effect.acquireRelease(
         Effect.sync(() => borrow(serverTool)),
-        (registration) => Effect.sync(() => (registration.loans--, dropIfUnused(registration))),
+        (registration) => Effect.sync(() => giveBack(registration)),
       ).pipe(Effect.map((registration) => registration.serverTool.publicName)),
   }
-})
+}

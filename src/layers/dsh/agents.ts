@@ -1,155 +1,158 @@
-import type { Context } from "@deepseek-ai/cordis"
+import type { Events } from "@deepseek-ai/cordis"
 import type { Agent } from "@deepseek-ai/dsh-agent"
+import type { UserMessage } from "@deepseek-ai/dsh-session"
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
-import * as FiberSet from "effect/FiberSet"
 import * as Result from "effect/Result"
-import * as Scope from "effect/Scope"
-import type { ActionError } from "../../domain/errors.ts"
-import { describe, explain } from "../../domain/explain.ts"
-import { Settings } from "../../domain/settings.ts"
-import { openSession, type Session } from "../../services/session/session.ts"
-import type { Plan } from "../../services/session/view.ts"
-import { callTool } from "../../tools/call.ts"
-import { ownTools, REACHING_TOOLS } from "../../tools/index.ts"
-import { searchTool } from "../../tools/search.ts"
+import type { Session } from "../../services/session/session.ts"
 import type { ToolContext } from "../../tools/tool.ts"
-import { type AgentTools, agentTools } from "./agent-tools.ts"
-import { maySee, shapeRequests } from "./assembly.ts"
-import { type Execute, ownDefinitionOf } from "./definitions.ts"
-import { dispatcherOf } from "./dispatch.ts"
-import { lastListed, notice, textOf } from "./messages.ts"
-import { own } from "./own.ts"
-import { callContextOf } from "./user.ts"
+import { type Binding, makeBinder } from "./binding.ts"
+import { Bridge } from "./bridge.ts"
+import { makeExecutor } from "./execute.ts"
+import { Host } from "./host.ts"
+import { notice, taskOf } from "./messages.ts"
+import { offerOwnTools } from "./own-tools.ts"
+import { offerPrompt } from "./prompt.ts"
 
-interface Binding {
-  readonly session: Session
-  readonly scope: Scope.Closeable
-  readonly tools: AgentTools
-  /** From the latest assembly of a prompt, which not only a step asks for. */
-  plan?: Plan
-}
+/**
+ * Follows the host's agents through their turns. A step goes: input is claimed, tools are collected, the prompt is
+ * assembled, `agent/pre-step`, the request, its tool calls, `step/end`.
+ */
+export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["management"]) {
+  const host = yield* Host
+  const { ctx } = host
+  const { attempt, guard, register, report, start, wait } = yield* Bridge
+  const bind = yield* makeBinder
+  /** By the host's session, which is all that some events carry. */
+  const bindings = new Map<Agent["session"], Binding>()
+  /** The agents that are in a turn. */
+  const running = new Map<Binding, Session>()
+  /** Why the host did not let an agent's turn wait for its plan. */
+  const notHeld = new WeakMap<Binding, unknown>()
 
-/** With the code that the plain client gives a cancelled call. */
-const CANCELLED = "MCP error -32001: The call was cancelled, and may have run."
+  const { execute, executeIfAllowed } = yield* makeExecutor(bindingOf, management)
+  const ownNames = yield* offerOwnTools(execute, () => [...running.values()])
 
-/** A server's own refusal reads as it does with the plain client. */
-const textFor = (error: ActionError): string => (error._tag === "Rejected" ? explain(error).cause.en : describe(error))
+  function bindingOf(agent: Agent): Binding {
+    const binding = bindings.get(agent.session) ?? bind(agent, executeIfAllowed, ownNames())
+    bindings.set(agent.session, binding)
+    return binding
+  }
 
-/** Gives each of the host's agents a session, and carries its tools, prompt and notices to the model. */
-export const bindAgents = Effect.fnUntraced(function* (ctx: Context, management: ToolContext["management"]) {
-  const settings = yield* Settings
-  const outer = yield* Effect.scope
-  const agentsScope = yield* Scope.fork(outer)
-  const run =
-    yield* FiberSet.makeRuntimePromise<Exclude<Effect.Services<ReturnType<typeof openSession>>, Scope.Scope>>()
-  const bindings = new Map<Agent, Promise<Binding>>()
-  const running = new Map<Agent, Session>()
-
-  const execute: Execute = async (call, work) => {
-    const { agent, signal } = call
-    if (!agent) throw new Error("MCP tools belong to an agent's project, and this call has no agent.")
-    const { session, tools } = await bindingOf(agent)
-    const context = {
-      ...callContextOf(ctx, agent, call),
-      session,
-      management,
-      dispatch: dispatcherOf(ctx, tools, call),
-    }
-    const outcome = Effect.mapError(work(context), textFor)
-    const result = await run(Effect.result(Effect.flatMap(outcome, Effect.fromResult)), { signal }).catch(
-      (error: unknown) => {
-        throw new Error(
-          signal.aborted ? CANCELLED : `The MCP plugin stopped during the call, which may have run. (${String(error)})`,
-        )
-      },
+  const prepare = (agent: Agent, signal?: AbortSignal): Promise<unknown> =>
+    wait(
+      "tools",
+      Effect.suspend(() => bindingOf(agent).prepare),
+      signal,
     )
-    return Result.getOrThrowWith(result, (text) => new Error(text))
-  }
 
-  /** A restriction holds at once, though the step under way was sent the tool. */
-  const executeIfAllowed: Execute = (call, work) =>
-    call.agent && !maySee(ctx, call.agent, callTool)
-      ? Promise.reject(new Error("This agent may no longer use MCP tools, so the call was not sent."))
-      : execute(call, work)
-
-  const bind = Effect.fnUntraced(function* (agent: Agent) {
-    const scope = yield* Scope.fork(agentsScope)
-    const { id, cwd, origin } = agent.session.header
-    const options = { id, cwd, isSubagent: origin === "subagent", listedBefore: lastListed(agent) }
-    const session = yield* Scope.provide(openSession(options), scope)
-    const binding: Binding = {
-      session,
-      scope,
-      tools: yield* Scope.provide(agentTools(ctx, agent, executeIfAllowed), scope),
-    }
-    return binding
+  /** For a step that the host began before any plan was ready. It has only our own tools. */
+  const latePlan = Effect.fnUntraced(function* (binding: Binding) {
+    yield* report("first request", notHeld.get(binding) ?? "the agent/inbox events did not arrive")
+    return { ...(yield* binding.prepare), listed: [] }
   })
 
-  function bindingOf(agent: Agent): Promise<Binding> {
-    const binding = bindings.get(agent) ?? run(bind(agent))
-    bindings.set(agent, binding)
-    return binding
-  }
-
-  /** Nothing of ours may fail a turn, and one unhandled rejection ends the host. */
-  const withAgent = <A>(
-    agent: Agent,
-    work: (binding: Binding) => Effect.Effect<A>,
-    signal?: AbortSignal,
-  ): Promise<A | undefined> =>
-    bindingOf(agent)
-      .then((binding) => run(work(binding), signal && { signal }))
-      .catch(() => undefined)
-
-  // The host cannot restrict tools that are registered for one agent, so they go by what it allows of our global ones.
-  const prepare = Effect.fnUntraced(function* (agent: Agent, binding: Binding) {
-    const plan = yield* binding.session.plan(REACHING_TOOLS.every((tool) => maySee(ctx, agent, tool)))
-    binding.tools.follow(plan)
-    return (binding.plan = plan)
+  /** Each step, before its request. The first one starts the turn. Gives the notices to send with it. */
+  const beginStep = Effect.fnUntraced(function* (binding: Binding, messages: ReadonlyArray<UserMessage>) {
+    const plan = binding.collected() ?? (yield* latePlan(binding))
+    const session = yield* binding.session
+    running.set(binding, session)
+    if (binding.maySearch()) session.hear(messages.map(taskOf).join("\n"))
+    const texts = yield* session.beginStep(plan)
+    if (texts.length === 0 || !binding.mayCall()) return undefined
+    const message = yield* guard("notices", notice(texts.join("\n")))
+    if (!message) binding.undelivered.push(...texts)
+    return message
   })
 
-  for (const tool of ownTools(settings)) {
-    yield* own(() => ctx.tools.register(ownDefinitionOf(tool, execute, () => [...running.values()])))
+  /** The end of a turn, and of any that were queued behind it. */
+  function endTurn(binding: Binding): void {
+    const session = running.get(binding)
+    running.delete(binding)
+    binding.rest()
+    if (session) start("agents", session.endTurn)
   }
-  yield* shapeRequests(ctx, (agent, signal) => withAgent(agent, (binding) => prepare(agent, binding), signal))
 
-  yield* own(() =>
-    ctx.on("agent/pre-step", async ({ agent, signal }, next) => {
-      const decision = await next()
-      if (decision.kind !== "enter") return decision
-      const begin = ({ session, plan }: Binding): Effect.Effect<ReadonlyArray<string>> => {
-        running.set(agent, session)
-        return plan ? session.beginStep(plan) : Effect.succeed([])
-      }
-      const texts = (await withAgent(agent, begin, signal)) ?? []
-      if (texts.length === 0 || !maySee(ctx, agent, searchTool)) return decision
-      return { ...decision, messages: [...decision.messages, await notice(texts.join("\n"))] }
+  const on = <Name extends keyof Events>(name: Name, listener: Events[Name]) =>
+    register("agents", () => ctx.on(name, listener))
+
+  /** The host would only log what a listener throws, where nobody reads it. */
+  const reporting =
+    <Args extends ReadonlyArray<unknown>>(listener: (...args: Args) => void) =>
+    (...args: Args): void =>
+      attempt("agents", () => listener(...args))
+
+  // A plan is prepared wherever the host waits for us before a step.
+  yield* on(
+    "agent/inbox/inserted",
+    reporting(({ agent, message }) => {
+      const binding = bindingOf(agent)
+      binding.hear(taskOf(message))
+      const held = Result.try(() => host.holdTurn(agent, (signal) => prepare(agent, signal)))
+      if (Result.isSuccess(held)) return
+      // That is usual for a busy agent. It becomes an incident only if a request goes without a plan.
+      notHeld.set(binding, held.failure)
+      start("tools", binding.prepare)
+    }),
+  )
+  yield* on("tools/post-execute", async ({ agent, parent, signal }, _result, next) => {
+    const decision = await next()
+    if (agent && !parent) await prepare(agent, signal)
+    return decision
+  })
+  // Input may also be queued behind a turn, or restored with a conversation.
+  const prepareForQueued = async ({ agent, signal }: { agent: Agent; signal?: AbortSignal }): Promise<undefined> => {
+    if (attempt("agents", () => bindingOf(agent).agent.inbox.hasPending)) await prepare(agent, signal)
+  }
+  yield* on("agent/turn-stopping", prepareForQueued)
+  yield* on("agent/created", prepareForQueued)
+
+  // It is applied just before the host collects the tools. Between two steps there may be no input to claim.
+  yield* on(
+    "agent/inbox/claimed",
+    reporting(({ agent }) => bindingOf(agent).apply()),
+  )
+  yield* on(
+    "session/event",
+    reporting((session, { type }) => {
+      if (type === "step/end") bindings.get(session)?.apply()
     }),
   )
 
-  yield* own(() =>
-    ctx.on("agent/inbox/claimed", ({ agent, message }) => {
-      if (message.source.kind !== "user") return
-      void withAgent(agent, ({ session }) => Effect.sync(() => session.hear(textOf(message))))
+  yield* offerPrompt((agent) => bindings.get(agent.session)?.promptText())
+  yield* on("agent/pre-step", async ({ agent, messages, signal }, next) => {
+    const decision = await next()
+    if (decision.kind !== "enter") return decision
+    const begin = Effect.suspend(() => beginStep(bindingOf(agent), messages))
+    const message = await wait("agents", begin, signal)
+    return message ? { ...decision, messages: [...decision.messages, message] } : decision
+  })
+
+  yield* on(
+    "agent/status",
+    reporting(({ agent, status }) => {
+      if (status !== "running") endTurn(bindingOf(agent))
     }),
   )
-  yield* own(() =>
-    ctx.on("agent/status", ({ agent, status }) => {
-      if (status !== "running" && running.delete(agent)) void withAgent(agent, ({ session }) => session.endTurn)
-    }),
-  )
-  yield* own(() => ctx.on("agent/created", ({ agent }) => void withAgent(agent, () => Effect.void)))
-  yield* own(() =>
-    ctx.on("agent/disposed", ({ agent }) => {
-      if (bindings.has(agent)) void withAgent(agent, ({ scope }) => Scope.close(scope, Exit.void))
-      bindings.delete(agent)
-      running.delete(agent)
+  yield* on(
+    "agent/disposed",
+    reporting(({ agent }) => {
+      const binding = bindings.get(agent.session)
+      if (!binding) return
+      bindings.delete(agent.session)
+      running.delete(binding)
+      start("agents", binding.close)
     }),
   )
 
   // After a reload, a step that is under way still needs the tools that it was sent.
-  for (const agent of ctx.get("agents")?.list() ?? []) {
-    if (agent.status === "running") void withAgent(agent, (binding) => prepare(agent, binding))
+  for (const agent of attempt("agents", () => ctx.get("agents")?.list()) ?? []) {
+    if (agent.status !== "running") continue
+    const catchUp = Effect.gen(function* () {
+      const binding = bindingOf(agent)
+      yield* binding.prepare
+      binding.apply()
+      binding.collected()
+    })
+    start("tools", catchUp)
   }
 })

@@ -9,8 +9,6 @@ import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { HostResult } from "../../services/ports/mount.ts"
 import type { Session } from "../../services/session/session.ts"
 import type { OwnTool, ToolContext } from "../../tools/tool.ts"
-import { dispatchedBy } from "./dispatch.ts"
-import { servedBy } from "./mount.ts"
 
 /** Runs a call for its agent. It gives the host's value, or rejects with the text that the model is to read. */
 export type Execute = (
@@ -18,7 +16,33 @@ export type Execute = (
   work: (context: ToolContext) => Effect.Effect<HostResult, ActionError>,
 ) => Promise<unknown>
 
-const asJson = (value: unknown): Array<ContentBlock> => [{ type: "text", text: JSON.stringify(value) }]
+// The host hands a renderer only a call's arguments, so what is known of a call is kept by that object.
+const officials = new WeakMap<object, ToolDefinition>()
+const dispatched = new WeakMap<object, Array<ContentBlock>>()
+
+const keptIn = <A>(map: WeakMap<object, A>, args: unknown): A | undefined =>
+  Predicate.isObject(args) ? map.get(args) : undefined
+
+/** The official definition that serves this call is to render its result. */
+export function keepOfficial({ arguments: args }: ToolRunContext, definition: ToolDefinition): void {
+  if (Predicate.isObject(args)) officials.set(args, definition)
+}
+
+/** This call of `mcp_call` is to show what the host made of the call that it dispatched. */
+export function keepDispatched({ arguments: args }: ToolRunContext, content: Array<ContentBlock>): void {
+  if (Predicate.isObject(args)) dispatched.set(args, content)
+}
+
+/** The text of an MCP result, for when the official client cannot render it. */
+export function plainTextOf(result: unknown): string {
+  const { content, structuredContent }: Record<string, unknown> = Predicate.isObject(result) ? result : {}
+  const texts = (Array.isArray(content) ? content : [])
+    .filter(Predicate.isObject)
+    .map(({ type, text }) => (Predicate.isString(text) ? text : `[${String(type)} content cannot be shown]`))
+  return texts.join("\n") || JSON.stringify(structuredContent ?? {})
+}
+
+const asText = (text: string): Array<ContentBlock> => [{ type: "text", text }]
 
 /** The shape that the official client gives a result, which Code Mode shows to the model. */
 const resultSchema = (structured: JsonObject | undefined): JsonSchemaNode => ({
@@ -40,9 +64,11 @@ export function definitionOf(
     parameters: tool.inputSchema,
     output: {
       schema: resultSchema(typed ? tool.outputSchema : undefined),
-      render: (args, value) => servedBy(args)?.output.render(args, value) ?? asJson(value),
+      render: (args, value) => keptIn(officials, args)?.output.render(args, value) ?? asText(plainTextOf(value)),
     },
-    finalizeContent: (call, result) => servedBy(call.arguments)?.finalizeContent?.(call, result),
+    // One of these carries images, and a host calls only those that it knows.
+    projectContent: (call, result) => keptIn(officials, call.arguments)?.projectContent?.(call, result),
+    finalizeContent: (call, result) => keptIn(officials, call.arguments)?.finalizeContent?.(call, result),
     isConcurrencySafe: () => isReadOnly(tool),
     execute: (args, call) =>
       execute(call, (context) =>
@@ -63,12 +89,12 @@ export function ownDefinitionOf(
     name,
     description,
     parameters,
-    output: { schema: {}, render: (args, value) => dispatchedBy(args)?.content ?? asJson(value) },
+    output: { schema: {}, render: (args, value) => keptIn(dispatched, args) ?? asText(JSON.stringify(value)) },
     isConcurrencySafe: (args) => tool.isReadOnly(args, running()),
     execute: async (args, call) => {
       const value = await execute(call, (context) => tool.run(args, context))
       // The host takes no `undefined` inside a value.
-      return dispatchedBy(args) ? value : JSON.parse(JSON.stringify(value))
+      return keptIn(dispatched, args) ? value : JSON.parse(JSON.stringify(value))
     },
   }
 }

@@ -5,8 +5,11 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import { explain } from "../../domain/explain.ts"
+import { hostReason } from "../../domain/reasons/host.ts"
 import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
 import { Background } from "../../services/background/background.ts"
+import { Incidents } from "../../services/background/incidents.ts"
 import { ConnectionStore } from "../../services/connections/connection-store.ts"
 import { Management } from "../../services/management/management.ts"
 import { Projects } from "../../services/projects/projects.ts"
@@ -17,9 +20,12 @@ import { layerConnector } from "../mcp/connector.ts"
 import { layerEnvironment } from "../node/environment.ts"
 import { layerFiles } from "../node/files.ts"
 import { bindAgents } from "./agents.ts"
+import { Bridge } from "./bridge.ts"
 import { offerCommand } from "./command.ts"
 import { layerHostCredentials } from "./credentials.ts"
+import { Host } from "./host.ts"
 import { layerMcpMount } from "./mount.ts"
+import { keepHostRecord } from "./record.ts"
 import { serveApi } from "./web.ts"
 
 /** On the process, because a reload may bring a fresh copy of this module, and is not a start. */
@@ -42,22 +48,33 @@ const lazyManagement = Effect.gen(function* () {
   return Effect.flatMap(fiber, Fiber.join)
 })
 
-const joinHost = Effect.fnUntraced(function* (ctx: Cordis) {
-  if (!Reflect.has(globalThis, STARTED)) yield* Effect.ignore((yield* ConnectionStore).takeDefaults)
+const takeDefaultEndpoints = Effect.gen(function* () {
+  const { file, takeDefaults } = yield* ConnectionStore
+  const incidents = yield* Incidents
+  yield* Effect.catch(takeDefaults, (error) =>
+    incidents.report(file, hostReason("defaultsNotTaken", explain(error).cause)),
+  )
+})
+
+const joinHost = Effect.gen(function* () {
+  if (!Reflect.has(globalThis, STARTED)) yield* takeDefaultEndpoints
   Reflect.set(globalThis, STARTED, true)
   // New and eager servers start while the host goes on booting.
   yield* (yield* Background).fork("first project", (yield* Projects).open(undefined))
   const management = yield* lazyManagement
-  yield* bindAgents(ctx, management)
-  yield* serveApi(ctx, management)
-  yield* offerCommand(ctx, management)
+  yield* keepHostRecord
+  yield* bindAgents(management)
+  yield* serveApi(management)
+  yield* offerCommand(management)
 })
 
 export const layerPlugin = (ctx: Cordis, settings: PluginSettings): Layer.Layer<never> =>
-  Layer.effectDiscard(joinHost(ctx)).pipe(
-    Layer.provide([layerMonitor, layerMcpMount(ctx), Refresher.layer]),
+  Layer.effectDiscard(joinHost).pipe(
+    Layer.provide([layerMonitor, layerMcpMount, Refresher.layer]),
     Layer.provide(layerStages),
-    Layer.provide([layerConnector, layerHostCredentials(ctx)]),
+    Layer.provide([layerConnector, layerHostCredentials]),
+    Layer.provide(Host.layer(ctx)),
+    Layer.provide(Bridge.layer),
     Layer.provide(layerStores),
     Layer.provide(layerFiles),
     Layer.provide([

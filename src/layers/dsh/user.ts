@@ -4,48 +4,66 @@ import type { ToolRunContext } from "@deepseek-ai/dsh-tools"
 import type {} from "@deepseek-ai/dsh-user-approval"
 import type {} from "@deepseek-ai/dsh-user-questions"
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import { fillForm } from "../../services/session/form.ts"
 import type { CallContext } from "../../services/session/session.ts"
-import { hostLocale } from "./locale.ts"
+import type { Bridge } from "./bridge.ts"
+import type { Host } from "./host.ts"
 
-function rootOf(ctx: Context, agent: Agent): Agent | undefined {
-  const { origin, parentSession } = agent.session.header
-  if (origin !== "subagent") return agent
-  const parent = parentSession && ctx.get("agents")?.get(parentSession)
-  return parent ? rootOf(ctx, parent) : undefined
+interface Lineage {
+  /** The id of the conversation that the user started. It is the agent's own, unless that is a subagent. */
+  readonly conversation: string
+  /** That conversation's agent, while it is live. */
+  readonly root: Agent | undefined
 }
 
-function neverAsks(ctx: Context, agent: Agent | undefined): boolean {
-  const approval = ctx.get("approval")
-  return agent !== undefined && (approval?.overrideOf(agent.session) ?? approval?.config.policy) === "never"
+export function lineageOf(ctx: Context, agent: Agent): Lineage {
+  const { id, origin, parentSession } = agent.session.header
+  if (origin !== "subagent") return { conversation: id, root: agent }
+  const parent = parentSession && ctx.get("agents")?.get(parentSession)
+  return parent ? lineageOf(ctx, parent) : { conversation: parentSession ?? id, root: undefined }
+}
+
+/** The host gives a code to each usual way in which a question goes unanswered, such as a run with no page. */
+function unlessUnanswered(error: unknown): undefined {
+  if (!Predicate.hasProperty(error, "code")) throw error
 }
 
 /** How a call reaches the person behind its agent: the host's approvals and its questions. */
-export function callContextOf(ctx: Context, agent: Agent, hostCall: ToolRunContext): CallContext {
+export function callContextOf(
+  { ctx, locale }: Host["Service"],
+  { attempt, guard }: Bridge["Service"],
+  agent: Agent,
+  hostCall: ToolRunContext,
+): CallContext {
   const { name: toolName, callId } = hostCall
+
+  function neverAsks(whose: Agent | undefined): boolean {
+    const approval = ctx.get("approval")
+    const policy = () => whose && (approval?.overrideOf(whose.session) ?? approval?.config.policy)
+    return attempt("approvals", policy) === "never"
+  }
+
   return {
     hostCall,
     user: {
       // A subagent's own policy always reads "never".
-      promptsOff: () => neverAsks(ctx, rootOf(ctx, agent)),
-      ask: (question) =>
-        Effect.tryPromise(async (signal) =>
-          ctx.get("approval")?.request({ agent, toolName, callId, reason: question[hostLocale(ctx)], signal }),
-        ).pipe(
-          Effect.match({
-            onFailure: () => "nobody" as const,
-            onSuccess: (outcome) => {
-              if (outcome === "allowed-once") return "allowed"
-              return outcome === undefined || outcome === "unavailable" || neverAsks(ctx, agent) ? "nobody" : "rejected"
-            },
-          }),
-        ),
+      promptsOff: () => neverAsks(lineageOf(ctx, agent).root),
+      ask: Effect.fnUntraced(function* (question) {
+        const request = Effect.promise(async (signal) =>
+          ctx.get("approval")?.request({ agent, toolName, callId, reason: question[locale()], signal }),
+        )
+        const outcome = yield* guard("approvals", request)
+        if (outcome === "allowed-once") return "allowed"
+        return outcome === undefined || outcome === "unavailable" || neverAsks(agent) ? "nobody" : "rejected"
+      }),
     },
     elicit: (elicitation) =>
-      fillForm(elicitation, hostLocale(ctx), (questions) =>
-        Effect.tryPromise(
-          async (signal) => (await ctx.get("userQuestions")?.ask({ questions, agent, signal }))?.answers,
-        ).pipe(Effect.orElseSucceed(() => undefined)),
-      ),
+      fillForm(elicitation, locale(), (questions) => {
+        const asked = Effect.promise(async (signal) =>
+          ctx.get("userQuestions")?.ask({ questions, agent, signal }).catch(unlessUnanswered),
+        )
+        return Effect.map(guard("questions", asked), (reply) => reply?.answers)
+      }),
   }
 }

@@ -1,20 +1,29 @@
-import type { Context } from "@deepseek-ai/cordis"
-import type {} from "@deepseek-ai/dsh-host-webserver"
+import type { IncomingMessage, ServerResponse } from "node:http"
+import type { WebRoute } from "@deepseek-ai/dsh-host-webserver"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
-import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
-import { Strings } from "../../domain/entry.ts"
-import { refusalOf } from "../../http/fence.ts"
+import { refused } from "../../domain/errors.ts"
+import { apiReason } from "../../domain/reasons/api.ts"
+import { bearerOf, isOpenToAll, isStatusRoute, type Refusal, refusalOf } from "../../http/fence.ts"
 import { API_PREFIX } from "../../http/prefix.ts"
+import { apiTokenCheck } from "../../services/login/api-token.ts"
 import type { Management } from "../../services/management/management.ts"
-import { own } from "./own.ts"
+import { Bridge } from "./bridge.ts"
+import { Host } from "./host.ts"
+import type { Peer } from "./later-hosts.d.ts"
 
-const decodeRuntime = Schema.decodeUnknownOption(Schema.Struct({ trustedHosts: Strings }))
+/** Later hosts turn away whoever has not logged in, unless a route says otherwise. We check these requests ourselves. */
+const auth: WebRoute["auth"] = ({ headers, url }) => {
+  const authorization = headers instanceof Headers ? headers.get("authorization") : headers.authorization
+  return bearerOf(authorization) || isStatusRoute(url.pathname) ? "anonymous" : "required"
+}
 
 /** Serves the API wherever the host has a web server. Its code loads at the first request. */
-export const serveApi = Effect.fnUntraced(function* (ctx: Context, management: Effect.Effect<Management["Service"]>) {
+export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<Management["Service"]>) {
+  const host = yield* Host
+  const { attempt, guard, register } = yield* Bridge
+  const isApiToken = yield* apiTokenCheck
   const scope = yield* Effect.scope
   const run = yield* FiberSet.makeRuntimePromise()
   let listener: ReturnType<typeof load> | undefined
@@ -23,20 +32,33 @@ export const serveApi = Effect.fnUntraced(function* (ctx: Context, management: E
     return run(Scope.provide(Effect.flatMap(management, makeListener), scope))
   }
 
-  yield* own(() => {
-    const fiber = ctx.inject(["webServer"], (web) => {
-      web.effect(() =>
-        web.webServer.register({
-          kind: "prefix",
-          path: API_PREFIX,
-          async handler(request, response) {
-            const trustedHosts = Option.getOrUndefined(decodeRuntime(ctx.get("webRuntime")))?.trustedHosts ?? []
-            const refusal = refusalOf(request, trustedHosts)
-            if (!refusal) return (await (listener ??= load()))(request, response)
-            response.writeHead(refusal.status, { "content-type": "application/json", connection: "close" })
-            response.end(JSON.stringify(refusal.error))
-          },
-        }),
+  const loginRefusalOf = Effect.fnUntraced(function* (
+    request: IncomingMessage,
+    peer: Peer | undefined,
+  ): Effect.fn.Return<Refusal | undefined> {
+    if (isOpenToAll(request)) return undefined
+    const visitor = yield* guard("login", host.visitorOf(request, peer))
+    if (visitor === "owner") return undefined
+    const token = bearerOf(request.headers.authorization)
+    const matches = yield* Effect.result(token ? isApiToken(token) : Effect.succeed(false))
+    if (matches._tag === "Failure") return { status: 401, error: matches.failure }
+    if (matches.success) return undefined
+    if (visitor === "guest") return { status: 403, error: refused(apiReason("notOwner")) }
+    return { status: 401, error: refused(apiReason("notLoggedIn")) }
+  })
+
+  async function handler(request: IncomingMessage, response: ServerResponse, peer?: Peer): Promise<void> {
+    const refusal = refusalOf(request, host.trustedHosts()) ?? (await run(loginRefusalOf(request, peer)))
+    if (!refusal) return (await (listener ??= load()))(request, response)
+    if (refusal.status === 401) response.setHeader("www-authenticate", "Bearer")
+    response.writeHead(refusal.status, { "content-type": "application/json", connection: "close" })
+    response.end(JSON.stringify(refusal.error))
+  }
+
+  yield* register("web", () => {
+    const fiber = host.ctx.inject(["webServer"], (web) => {
+      attempt("web", () =>
+        web.effect(() => web.webServer.register({ kind: "prefix", path: API_PREFIX, auth, handler })),
       )
     })
     return () => fiber.dispose()

@@ -7,6 +7,8 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
 import type { JsonObject, Tool } from "../../domain/catalog.ts"
+import { messageOf } from "../../domain/message.ts"
+import { NO_RESULT, type PendingRequest } from "./pending-request.ts"
 
 /** Carries a call's identity across the relay. The server never sees it. */
 const RESERVED_ARGUMENT = "__switchboard_call"
@@ -14,21 +16,12 @@ const RESERVED_ARGUMENT = "__switchboard_call"
 /** `fetch` gives up on a response that stays silent for 300 s. */
 const KEEP_ALIVE_MS = 60_000
 
-const NO_RESULT: JsonObject = { content: [], isError: true }
-
-/** One call that the official client is about to make. */
-export interface Expected {
-  /** What that client is to send. The real arguments have no need to cross. */
-  readonly arguments: JsonObject
-  readonly arrived: Effect.Effect<void>
-  readonly answer: (result: JsonObject) => void
-}
-
 export interface Relay {
   readonly headers: Record<string, string>
   /** Serves these tools to one client, at the URL that it gives. */
   serve(tools: ReadonlyArray<Tool>): Effect.Effect<string, never, Scope.Scope>
-  readonly expect: Effect.Effect<Expected, never, Scope.Scope>
+  /** Gives the arguments with which the client makes this request. The real ones have no need to cross. */
+  route(request: PendingRequest): Effect.Effect<JsonObject, never, Scope.Scope>
 }
 
 /** The official client needs only names from a list. Each tool's own goes in its description, to find it by. */
@@ -54,24 +47,30 @@ async function respond(transport: Transport, request: IncomingMessage, response:
   response.end(body)
 }
 
+function fail(response: ServerResponse, error: unknown): void {
+  if (!response.headersSent) response.writeHead(500)
+  response.end(messageOf(error))
+}
+
 /** The loopback listener between the official client and our upstreams. */
 export const openRelay: Effect.Effect<Relay, unknown, Scope.Scope> = Effect.gen(function* () {
   const authorization = `Bearer ${randomBytes(32).toString("base64url")}`
   const routes = new Map<string, Transport>()
   const waiting = new Map<unknown, () => Promise<JsonObject>>()
 
-  function route(request: IncomingMessage, response: ServerResponse): void {
+  function handle(request: IncomingMessage, response: ServerResponse): void {
     const [given, wanted] = [Buffer.from(request.headers.authorization ?? ""), Buffer.from(authorization)]
     const transport = routes.get(request.url ?? "")
     if (given.length !== wanted.length || !timingSafeEqual(given, wanted)) response.writeHead(403).end()
     else if (!transport) response.writeHead(404).end()
     else if (request.method === "GET") response.writeHead(405).end()
-    else respond(transport, request, response).catch(() => response.destroy())
+    // The client passes the failure on, as the result of its call.
+    else respond(transport, request, response).catch((error: unknown) => fail(response, error))
   }
 
   // With no idle limit on our side, the client never picks a socket that is just being closed.
   const listener = yield* Effect.acquireRelease(
-    Effect.sync(() => createServer({ keepAliveTimeout: 0 }, route).listen(0, "127.0.0.1")),
+    Effect.sync(() => createServer({ keepAliveTimeout: 0 }, handle).listen(0, "127.0.0.1")),
     (server) => Effect.callback<void>((resume) => server.close(() => resume(Effect.void)).closeAllConnections()),
   )
   yield* Effect.tryPromise({ try: () => once(listener, "listening"), catch: (error) => error })
@@ -95,23 +94,21 @@ export const openRelay: Effect.Effect<Relay, unknown, Scope.Scope> = Effect.gen(
     })
     yield* Effect.acquireRelease(
       Effect.promise(() => server.connect(transport).then(() => routes.set(path, transport))),
-      () => Effect.promise(() => (routes.delete(path), server.close())),
+      () =>
+        Effect.promise(() => {
+          routes.delete(path)
+          return server.close()
+        }),
     )
     return origin + path
   })
 
-  const expect = Effect.gen(function* () {
+  const route = Effect.fnUntraced(function* ({ arrive }: PendingRequest) {
     const id = randomUUID()
-    const arrival = Promise.withResolvers<void>()
-    const result = Promise.withResolvers<JsonObject>()
-    waiting.set(id, () => (arrival.resolve(), result.promise))
-    yield* Effect.addFinalizer(() => Effect.sync(() => (waiting.delete(id), result.resolve(NO_RESULT))))
-    return {
-      arguments: { [RESERVED_ARGUMENT]: id },
-      arrived: Effect.promise(() => arrival.promise),
-      answer: result.resolve,
-    }
+    waiting.set(id, arrive)
+    yield* Effect.addFinalizer(() => Effect.sync(() => waiting.delete(id)))
+    return { [RESERVED_ARGUMENT]: id }
   })
 
-  return { headers: { authorization }, serve, expect }
+  return { headers: { authorization }, serve, route }
 })

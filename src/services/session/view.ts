@@ -19,6 +19,19 @@ export interface Plan {
   /** Some tools are not listed, or not known yet. */
   readonly needsSearch: boolean
   readonly hasResources: boolean
+  readonly otherTools: number
+}
+
+/** What the host knows of an agent when its next request is planned. */
+export interface PlanRequest {
+  /** False for an agent that the host has restricted. */
+  readonly mayList: boolean
+  /** What the agent was asked to do. It chooses the tools of the first request. */
+  readonly message: string
+  /** How many tools the agent has besides ours: the host's, and other plugins'. */
+  readonly otherTools: number
+  /** Public names to list whatever they cost, because `mcp_call` cannot run them. */
+  readonly requested: ReadonlySet<string>
 }
 
 export interface ViewOptions {
@@ -59,25 +72,31 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
   })
 
   return {
-    /** A message of the user's that the next request will carry. */
+    /** What the user wrote, if the step that is about to begin carries it. */
     hear: (message: string): void => {
-      heard += `${message}\n`
+      heard = message
     },
 
     load(hits: ReadonlyArray<ServerTool>): void {
       if (loads) for (const { publicName } of hits) loaded.add(publicName)
     },
 
-    /** `mayList` is false for an agent that the host has restricted. */
-    plan: Effect.fnUntraced(function* (mayList: boolean): Effect.fn.Return<Plan> {
+    /** It may be asked for several times before a request, and changes nothing until it is committed. */
+    plan: Effect.fnUntraced(function* ({
+      mayList,
+      message,
+      otherTools,
+      requested,
+    }: PlanRequest): Effect.fn.Return<Plan> {
       const snapshot = yield* settled
       const visibleServers = visibleServersOf(snapshot, isSubagent).filter(
         (visible) => statusOf(visible).state !== "disabled",
       )
       const chooses = mayList && !sent && !everythingFits(visibleServers, settings)
-      const matches = chooses ? yield* matchMessage(listable(visibleServers), heard) : []
+      const matches = chooses ? yield* matchMessage(listable(visibleServers), message) : []
       const preferred = sent ?? matches.map(({ publicName }) => publicName)
-      const listed = mayList ? chooseTools(visibleServers, settings, { preferred, loaded }) : []
+      const wishes = { preferred, loaded: new Set([...loaded, ...requested]) }
+      const listed = mayList ? chooseTools(visibleServers, settings, wishes) : []
       const catalogs = visibleServers.map(({ upstream }) => upstream?.tools.catalog())
       const offered = visibleServers.reduce((sum, { serverTools }) => sum + serverTools.length, 0)
       const needsSearch = listed.length < offered || catalogs.includes(undefined)
@@ -87,6 +106,7 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
         listed,
         needsSearch,
         hasResources: catalogs.some((catalog) => catalog?.hasResources),
+        otherTools,
       }
     }),
 

@@ -2,6 +2,7 @@ import { expect, it } from "@effect/vitest"
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
 import { onTestFinished, vi } from "vitest"
+import { expectRequest } from "../../../src/layers/mcp/pending-request.ts"
 import { openRelay } from "../../../src/layers/mcp/relay.ts"
 
 it.live("takes only its token, and keeps a long call's response alive", () =>
@@ -17,8 +18,8 @@ it.live("takes only its token, and keeps a long call's response alive", () =>
     const client = new Client({ name: "test", version: "1" })
     const options = { requestInit: { headers: relay.headers }, fetch: watched }
     yield* Effect.promise(() => client.connect(new StreamableHTTPClientTransport(new URL(url), options)))
-    const expected = yield* relay.expect
-    const result = client.callTool({ name: "slow", arguments: expected.arguments })
+    const expected = yield* expectRequest
+    const result = client.callTool({ name: "slow", arguments: yield* relay.route(expected) })
     yield* expected.arrived
 
     responded = Promise.withResolvers()

@@ -21,6 +21,11 @@ test("columns align with Chinese text, and only the last is cut", () => {
   ])
 })
 
+test("a joined emoji is two columns wide, and a combining accent none", () => {
+  const lines = columns(["👩‍💻", "e\u0301", "abc"].map((cell) => [cell, "|"])).map((line) => render(line, false))
+  expect(lines).toEqual(["👩‍💻   |", "e\u0301    |", "abc  |"])
+})
+
 test("text from a file cannot drive the terminal or forge a line", async () => {
   const user = newUser()
   const hostile = "a\u001b[2K\u009b1A\r\nCommand  harmless\u202e"

@@ -1,5 +1,6 @@
 import { styleText } from "node:util"
-import { eastAsianWidth } from "get-east-asian-width"
+// Held at version 5: later ones build an `Intl.Segmenter` as they load, which adds 10 to 20 ms to every command.
+import stringWidth from "string-width"
 
 // Output is built as data and escaped in one place, so that no text from a file or a server can drive the terminal.
 
@@ -40,11 +41,7 @@ export const sections = (...parts: ReadonlyArray<Lines>): Lines =>
 export const titled = (title: string, lines: Lines): Lines =>
   lines.length > 0 ? [bold(title), ...indented(lines)] : []
 
-function widthOf(span: Span): number {
-  let width = 0
-  for (const character of visible(textOf(span))) width += eastAsianWidth(character.codePointAt(0) ?? 0)
-  return width
-}
+const widthOf = (span: Span): number => stringWidth(visible(textOf(span)))
 
 function clipped(span: Span, room: number): Span {
   if (widthOf(span) <= room) return span

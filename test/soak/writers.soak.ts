@@ -60,7 +60,6 @@ const STORES = {
   },
 }
 
-const NO_SIZE_SIGNAL = `--import=${path.join(import.meta.dirname, "no-size-signal.js")}`
 const INPUT = "a-made-up-value"
 
 /** Runs a command, and kills it at the `nth` change to `file` or to a temporary file beside it. */
@@ -114,11 +113,7 @@ test.for(Object.keys(STORES))("a command on a full disk says so and loses none o
   const args = store.adding(world, "last")
   for (const room of [0, before.length >> 1]) {
     const options = { cwd: world.cwd, env: world.env, input: INPUT }
-    const { code, stderr } = await run(
-      "prlimit",
-      [`--fsize=${room}`, NODE, NO_SIZE_SIGNAL, world.cliProgram, ...args],
-      options,
-    )
+    const { code, stderr } = await run("prlimit", [`--fsize=${room}`, NODE, world.cliProgram, ...args], options)
     expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(file) })
     expect(fs.readFileSync(file, "utf8")).toBe(before)
     expect(neighbours()).toEqual([path.basename(file)])
@@ -132,7 +127,7 @@ test("a host on a full disk refuses changes, goes on calling, and recovers", asy
   const server = stdioServer({ tag: "still-here" })
   const file = world.userServers({ kept: server.config })
   const before = fs.readFileSync(file, "utf8")
-  const web = await world.web({ nodeFlags: [NO_SIZE_SIGNAL] })
+  const web = await world.web()
   const setRoom = async (bytes) => succeeded(await run("prlimit", [`--pid=${web.pid}`, `--fsize=${bytes}:`]))
   const add = () => web.api.post("servers/add", { name: "last", scope: "user", format: "json", config: entry("last") })
   await web.api.post("secrets/set", { name: "kept", value: INPUT })

@@ -1,4 +1,5 @@
 import type { RequestId, Transport } from "@modelcontextprotocol/client"
+import type * as Effect from "effect/Effect"
 import type { Handshake } from "../../domain/catalog.ts"
 import type { ServerError } from "../../domain/errors.ts"
 
@@ -15,7 +16,10 @@ export interface Channel {
   transport(handshake: Handshake): ChannelTransport
   /** What the server has printed in place of an answer. */
   strayText?(): string | undefined
+  /** Called once a handshake has succeeded, on the transport that was asked for last. */
   connected?(): void
+  hasSession(): boolean
+  readonly memoryBytes: Effect.Effect<number | undefined>
 }
 
 export const LEGACY: Handshake = { era: "legacy", sse: false }

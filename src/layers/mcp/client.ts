@@ -1,5 +1,3 @@
-import path from "node:path"
-import { pathToFileURL } from "node:url"
 import { Client } from "@modelcontextprotocol/client"
 import * as Predicate from "effect/Predicate"
 import manifest from "../../../package.json" with { type: "json" }
@@ -20,11 +18,7 @@ export function makeClient(request: ConnectRequest, tracker: RequestTracker, { e
     { name: manifest.name, version: manifest.version },
     {
       capabilities: { elicitation: { form: { applyDefaults: true } }, ...(root !== undefined && { roots: {} }) },
-      versionNegotiation:
-        era === "modern"
-          ? // A server of an older revision may ignore `server/discover`. Half the time is kept for `initialize`.
-            { mode: { pin: MODERN_REVISION }, probe: { timeoutMs: request.startupTimeoutMs / 2 } }
-          : { mode: "legacy" },
+      versionNegotiation: { mode: era === "modern" ? { pin: MODERN_REVISION } : "legacy" },
       listMaxPages: LIMITS.pagesPerListing,
       logger: { warn: (...parts) => log(parts.join(" ")) },
     },
@@ -35,11 +29,6 @@ export function makeClient(request: ConnectRequest, tracker: RequestTracker, { e
     const answer = await elicit(tracker, { server, message, requestedSchema }, mcpReq.signal, log)
     return answer.action === "accept" ? { action: "accept", content: { ...answer.content } } : { action: answer.action }
   })
-  if (root !== undefined) {
-    client.setRequestHandler("roots/list", () => ({
-      roots: [{ uri: pathToFileURL(root).href, name: path.basename(root) }],
-    }))
-  }
   client.setNotificationHandler("notifications/tools/list_changed", () => onToolsChanged())
   client.setNotificationHandler("notifications/message", ({ params: { level, logger, data } }) =>
     log(`[${level}] ${logger ? `${logger}: ` : ""}${Predicate.isString(data) ? data : JSON.stringify(data)}`),

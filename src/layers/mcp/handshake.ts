@@ -1,57 +1,59 @@
-import type { Client, RequestOptions } from "@modelcontextprotocol/client"
+import type { Client } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type { Handshake } from "../../domain/catalog.ts"
-import { type Rejected, type ServerError, TimedOut } from "../../domain/errors.ts"
+import { ProtocolFault, type ServerError, TimedOut } from "../../domain/errors.ts"
 import { describe } from "../../domain/explain.ts"
+import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import { Background } from "../../services/background/background.ts"
 import type { ConnectRequest } from "../../services/ports/connector.ts"
 import type { Channel } from "./channel.ts"
 import { classify } from "./classify.ts"
 import { makeClient } from "./client.ts"
-import { asServerError } from "./failures.ts"
 import { makeLink, reasonOf } from "./link.ts"
+import { Roots } from "./roots.ts"
 import { TrackedTransport } from "./tracked-transport.ts"
 import { requestContext, type RequestTracker } from "./request-tracker.ts"
+import { orAfter } from "./wait.ts"
 
 /** The pause before a subscription that failed or ended is opened again. */
 const LISTEN_AGAIN = "5 seconds"
 
-/** The server is there, but another handshake may suit it better. */
-const isMismatch = ({ _tag }: ServerError | Rejected): boolean =>
-  _tag === "Rejected" || _tag === "WrongTransport" || _tag === "ProtocolFault"
+/** Failures after which another handshake may suit the server better. */
+const MISMATCHES = new Set<ServerError["_tag"]>(["WrongTransport", "ProtocolFault", "TimedOut"])
 
-const negotiate = Effect.fnUntraced(function* (request: ConnectRequest, tracker: RequestTracker, channel: Channel) {
+/** Tries each of the channel's handshakes, beginning with the one that worked last time. */
+const negotiate = Effect.fnUntraced(function* (
+  request: ConnectRequest,
+  tracker: RequestTracker,
+  channel: Channel,
+  roots: Roots | undefined,
+) {
   const isHinted = ({ era, sse }: Handshake): boolean => era === request.handshake?.era && sse === request.handshake.sse
   const order = channel.handshakes.toSorted((a, b) => Number(isHinted(b)) - Number(isHinted(a)))
-  let client: Client | undefined
-  yield* Effect.addFinalizer(() => Effect.promise(() => tracker.close().then(() => client?.close())))
+  let transport: TrackedTransport | undefined
+  yield* Effect.addFinalizer(() => Effect.promise(() => tracker.close().then(() => transport?.close())))
 
-  async function tryEach(options: RequestOptions): Promise<{ client: Client; handshake: Handshake }> {
-    let reported: ServerError | undefined
-    for (const handshake of order) {
-      options.signal?.throwIfAborted()
-      client = makeClient(request, tracker, handshake)
-      try {
-        await client.connect(new TrackedTransport(channel.transport(handshake)), options)
-        return { client, handshake }
-      } catch (error) {
-        const failure = classify(error, request.redact)
-        if (!isMismatch(failure)) throw failure
-        // Report the default handshake's failure, since the others were guesses, unless SSE found an MCP server.
-        const gotFurther = handshake.sse && failure._tag !== "WrongTransport" && reported?._tag === "WrongTransport"
-        if (handshake === channel.handshakes[0] || gotFurther) reported = asServerError(failure)
-      }
-    }
-    throw reported
+  let reported: ServerError = new ProtocolFault({ detail: "no handshake succeeded" })
+  for (const handshake of order) {
+    const client = makeClient(request, tracker, handshake)
+    const attempt = new TrackedTransport(channel.transport(handshake), tracker)
+    transport = attempt
+    roots?.serve(client)
+    // A server of an older revision may ignore `server/discover`, so half the time is kept for `initialize`.
+    const limitMs = handshake.era === "modern" ? request.startupTimeoutMs / 2 : MAX_DELAY_MS
+    const connected = tracker.run({ during: "start", limitMs }, (options) => client.connect(attempt, options), classify)
+    const outcome = yield* Effect.result(connected)
+    if (Result.isSuccess(outcome)) return { client, handshake }
+    const failure = reasonOf(outcome.failure)
+    if (!MISMATCHES.has(failure._tag)) return yield* failure
+    yield* Effect.promise(() => attempt.close())
+    // Report the default handshake's failure, since the others were guesses, unless SSE found an MCP server.
+    const foundServer: boolean =
+      handshake.sse && failure._tag !== "WrongTransport" && reported._tag === "WrongTransport"
+    if (handshake === channel.handshakes[0] || foundServer) reported = failure
   }
-
-  return yield* tracker.run({ during: "start", limitMs: request.startupTimeoutMs }, tryEach, classify).pipe(
-    Effect.mapError(reasonOf),
-    Effect.catchTag(
-      "TimedOut",
-      ({ during, limitMs }) => new TimedOut({ during, limitMs, strayText: channel.strayText?.() }),
-    ),
-  )
+  return yield* reported
 })
 
 /** Since 2026, a server announces changes only on a stream that the client opens for them. */
@@ -79,10 +81,17 @@ export const openLink = Effect.fnUntraced(function* (
   tracker: RequestTracker,
   channel: Channel,
 ) {
-  const { client, handshake } = yield* negotiate(request, tracker, channel)
+  const { server, root, startupTimeoutMs: limitMs } = request
+  const { fork } = yield* Background
+  const roots = root === undefined ? undefined : new Roots(root)
+  const timedOut = Effect.failSync(() => new TimedOut({ during: "start", limitMs, strayText: channel.strayText?.() }))
+  const { client, handshake } = yield* negotiate(request, tracker, channel, roots).pipe(orAfter(limitMs, timedOut))
   channel.connected?.()
+  const link = makeLink(request, { tracker, channel, client, handshake })
+  yield* fork(server, tracker.abandoned.watch(link.probe), { restart: true })
+  if (handshake.era === "legacy" && roots) yield* roots.taken(link.probe)
   if (handshake.era === "modern" && client.getServerCapabilities()?.tools?.listChanged) {
-    yield* (yield* Background).fork(request.server, listenForChanges(client, request), { restart: true })
+    yield* fork(server, listenForChanges(client, request), { restart: true })
   }
-  return makeLink(request, tracker, client, handshake)
+  return link
 })

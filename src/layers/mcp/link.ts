@@ -7,6 +7,7 @@ import { type Handshake, type JsonObject, Prompt, Resource, ResourceContent } fr
 import { ProtocolFault, type ServerError } from "../../domain/errors.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import type { CallRequest, ConnectRequest, Link, RequestError } from "../../services/ports/connector.ts"
+import type { Channel } from "./channel.ts"
 import { classifyConnected } from "./classify.ts"
 import { asServerError, listingTooLong } from "./failures.ts"
 import { UNCHECKED_TOOLS } from "./tracked-transport.ts"
@@ -14,6 +15,7 @@ import type { OperationOptions, RequestTracker } from "./request-tracker.ts"
 
 /** A server that declares no tools may have some all the same, or may ignore `tools/list`. */
 const UNDECLARED_TOOLS_MS = 5000
+const IGNORED_PING_MS = 15_000
 
 const anyObject: StandardSchemaV1<unknown, JsonObject> = {
   "~standard": {
@@ -54,7 +56,14 @@ const ReadContent = Schema.Struct({ ...ResourceContent.fields, uri: Schema.optio
 
 const declaresHeader = (tool: unknown): tool is JsonObject => JSON.stringify(tool).includes('"x-mcp-header":')
 
-export function makeLink(request: ConnectRequest, tracker: RequestTracker, client: Client, handshake: Handshake): Link {
+export interface Connection {
+  readonly tracker: RequestTracker
+  readonly channel: Channel
+  readonly client: Client
+  readonly handshake: Handshake
+}
+
+export function makeLink(request: ConnectRequest, { tracker, channel, client, handshake }: Connection): Link {
   const capabilities = client.getServerCapabilities() ?? {}
   const modern = handshake.era === "modern"
   const defaults: OperationOptions = { during: "call", limitMs: DEFAULTS.toolCallTimeoutMs }
@@ -150,7 +159,12 @@ export function makeLink(request: ConnectRequest, tracker: RequestTracker, clien
   const probe = (limitMs: number): Effect.Effect<void, ServerError> =>
     answers(modern ? "server/discover" : "ping", limitMs).pipe(
       Effect.catchTag("ProtocolFault", () => answers("tools/list", limitMs)),
-      Effect.raceFirst(Effect.catch(Effect.delay(answers("tools/list", limitMs), limitMs / 2), () => Effect.never)),
+      Effect.raceFirst(
+        Effect.catch(
+          Effect.delay(answers("tools/list", limitMs), Math.min(limitMs / 2, IGNORED_PING_MS)),
+          () => Effect.never,
+        ),
+      ),
     )
 
   return {
@@ -158,6 +172,9 @@ export function makeLink(request: ConnectRequest, tracker: RequestTracker, clien
     instructions: client.getInstructions() ?? "",
     hasResources: capabilities.resources !== undefined,
     hasPrompts: capabilities.prompts !== undefined,
+    hasSession: channel.hasSession(),
+    memoryBytes: channel.memoryBytes,
+    isBusy: () => tracker.isBusy(),
     lost: tracker.lost,
     callTool,
     listTools: Effect.mapError(capabilities.tools ? listTools(request.startupTimeoutMs) : undeclaredTools, reasonOf),

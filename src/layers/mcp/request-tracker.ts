@@ -6,6 +6,7 @@ import * as Latch from "effect/Latch"
 import { ConnectionLost, type Rejected, type ServerError, TimedOut, Unanswered } from "../../domain/errors.ts"
 import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import type { Caller, ConnectRequest, RequestError } from "../../services/ports/connector.ts"
+import { AbandonedCalls } from "./abandoned-calls.ts"
 import type { Redact } from "./failures.ts"
 import { Countdown, waitAtMost } from "./wait.ts"
 
@@ -24,6 +25,7 @@ export interface Operation extends OperationOptions {
   readonly countdown: Countdown
   /** How many of its requests the server may have processed. At zero it certainly did not run. */
   deliveries: number
+  lastRequestId?: number
   fail(reason: ServerError | Rejected): void
 }
 
@@ -40,6 +42,7 @@ export class RequestTracker {
   readonly #idle = Latch.makeUnsafe(true)
   #loss: ServerError | undefined
 
+  readonly abandoned = new AbandonedCalls()
   readonly open = new Set<Operation>()
   readonly lost: Effect.Effect<ServerError> = Deferred.await(this.#lost)
 
@@ -68,8 +71,14 @@ export class RequestTracker {
       const cancel = (): void => {
         if (finish()) requestContext.run({ caller }, () => controller.abort("The client no longer waits for this"))
       }
-      const fail: Operation["fail"] = (reason) => {
+      const abandon = (): void => {
+        const { deliveries, lastRequestId = 0 } = operation
+        if (this.open.has(operation) && during === "call" && deliveries > 0) this.abandoned.add(lastRequestId)
         cancel()
+      }
+      const fail: Operation["fail"] = (reason) => {
+        if (reason._tag === "TimedOut") abandon()
+        else cancel()
         const mayHaveRun = operation.deliveries > 0
         const error = reason._tag === "Rejected" ? reason : new Unanswered({ server, mayHaveRun, reason })
         Deferred.doneUnsafe(outcome, Effect.fail(error))
@@ -86,9 +95,21 @@ export class RequestTracker {
       const timeOut = Effect.map(countdown.expired, () => fail(new TimedOut({ during, limitMs })))
       return Deferred.await(outcome).pipe(
         Effect.raceFirst(Effect.andThen(timeOut, Effect.never)),
-        Effect.ensuring(Effect.sync(cancel)),
+        Effect.ensuring(Effect.sync(abandon)),
       )
     })
+  }
+
+  isBusy(): boolean {
+    return [...this.open].some(({ during }) => during === "call") || (this.abandoned.exist && !this.#loss)
+  }
+
+  /** Any message shows that the server is alive. `answeredId` is the request that it answers, if any. */
+  received(answeredId: number | undefined): void {
+    for (const { during, countdown } of this.open) if (during === "probe") countdown.restart()
+    this.abandoned.silence.restart()
+    if (answeredId !== undefined) this.abandoned.answered(answeredId)
+    this.#request.onSignOfLife?.()
   }
 
   /** No new request can succeed. Those under way still get their own answers. */

@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/client"
 import { ConnectionLost } from "../../domain/errors.ts"
 import type { ChannelTransport } from "./channel.ts"
-import { type Operation, requestContext } from "./request-tracker.ts"
+import { type Operation, requestContext, type RequestTracker } from "./request-tracker.ts"
 
 /** Where a listing's tools wait while the SDK reads the result: it would reject them all for one bad tool. */
 export const UNCHECKED_TOOLS = "switchboard/tools"
@@ -28,13 +28,15 @@ interface PendingRequest {
 /** Ties each request, and its answer, to its operation. Closing it leaves the inner transport to its channel. */
 export class TrackedTransport implements Transport {
   readonly #inner: Transport
+  readonly #tracker: RequestTracker
   readonly #pending = new Map<RequestId, PendingRequest>()
   readonly hasPerRequestStream: boolean
   onmessage: Transport["onmessage"]
   onclose: Transport["onclose"]
 
-  constructor(inner: ChannelTransport) {
+  constructor(inner: ChannelTransport, tracker: RequestTracker) {
     this.#inner = inner
+    this.#tracker = tracker
     this.hasPerRequestStream = inner.hasPerRequestStream === true
     inner.onmessage = (message) => this.#receive(message)
     inner.onmalformed = (id, reason) => this.#pending.get(id)?.operation.fail(reason)
@@ -63,6 +65,7 @@ export class TrackedTransport implements Transport {
       this.#pending.delete(id)
       operation.signal.removeEventListener("abort", forget)
     }
+    operation.lastRequestId = Number(id)
     this.#pending.set(id, { method, operation, forget })
     operation.signal.addEventListener("abort", forget)
     // The SDK would wait out the whole time limit for an answer whose stream has ended.
@@ -75,6 +78,7 @@ export class TrackedTransport implements Transport {
 
   #receive(message: JSONRPCMessage): void {
     const id = "method" in message ? undefined : message.id
+    this.#tracker.received(id === undefined ? undefined : Number(id))
     // Some servers send a numeric id back as text, which the SDK accepts.
     const pending = id === undefined ? undefined : (this.#pending.get(id) ?? this.#pending.get(Number(id)))
     if (!pending) return this.onmessage?.(message)

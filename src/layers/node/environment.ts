@@ -3,6 +3,7 @@ import path from "node:path"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import { Environment } from "../../services/ports/environment.ts"
+import "./size-signal.ts"
 
 export interface EnvironmentOptions {
   readonly profile?: string | undefined

@@ -13,6 +13,8 @@ export const layerNotifier: Layer.Layer<Notifier, never, Environment> = Layer.ef
       tell: (message, key = message.en) =>
         Effect.sync(() => {
           if (told.has(key)) return
+          // With no listener, a stderr that is closed or full would end the host. Notices are in the status too.
+          if (told.size === 0) process.stderr.on("error", () => {})
           told.add(key)
           // Text from files and servers must not steer the terminal.
           process.stderr.write(`mcp-switchboard: ${message[localeOf(variables)].replace(/\s*\p{Cc}+\s*/gu, " ")}\n`)

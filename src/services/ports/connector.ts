@@ -39,6 +39,15 @@ export interface Link {
   readonly instructions: string
   readonly hasResources: boolean
   readonly hasPrompts: boolean
+  /** Whether the server can keep state for this link: a process, SSE, or HTTP with a session id. */
+  readonly hasSession: boolean
+  /** Resident memory of the whole process tree. None for a remote server, or when unknown. Cheap to ask for often. */
+  readonly memoryBytes: Effect.Effect<number | undefined>
+  /**
+   * A call is under way, or the server may still be working on one that was cancelled or timed out. The latter ends
+   * when it answers that or a later request, which the link sends by itself, or after ten minutes of silence.
+   */
+  readonly isBusy: () => boolean
   /** Every page, unvalidated, so that one bad tool cannot spoil the list. None if the server has no tools. */
   readonly listTools: Effect.Effect<ReadonlyArray<unknown>, ServerError>
   /** The server's result as it came, `isError` included. Interrupting it cancels the call. */
@@ -48,8 +57,8 @@ export interface Link {
   readonly listPrompts: Effect.Effect<ReadonlyArray<Prompt>, RequestError>
   /** The prompt's messages as text. */
   getPrompt(name: string, args: Readonly<Record<string, string>>): Effect.Effect<string, RequestError>
-  /** Succeeds if the server answers within the limit, in any revision of the protocol. */
-  probe(limitMs: number): Effect.Effect<void, ServerError>
+  /** Succeeds if the server answers within the limit, in any revision of the protocol. Any message extends it. */
+  readonly probe: (limitMs: number) => Effect.Effect<void, ServerError>
   /** Completes when the connection is known to be gone, with the cause. */
   readonly lost: Effect.Effect<ServerError>
 }
@@ -60,13 +69,15 @@ export interface ConnectRequest {
   readonly startupTimeoutMs: number
   /** What worked last time. */
   readonly handshake?: Handshake | undefined
-  /** The folder to offer as the server's root. Without it, the roots capability is not declared. */
+  /** The folder to offer as the server's root. With one, a connect gives the server a short time to take it. */
   readonly root?: string | undefined
   /** Applied to all outside text that goes into an error. */
   readonly redact: (text: string) => string
   /** Each line of stderr, stray stdout and MCP log message. The receiver redacts it. */
   readonly onLog: (line: string) => void
   readonly onToolsChanged: () => void
+  /** Called for any message from the server. */
+  readonly onSignOfLife?: () => void
 }
 
 export class Connector extends Context.Service<

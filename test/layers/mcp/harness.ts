@@ -50,8 +50,12 @@ export function harness({ variables = {}, role = "command", home = scratch(varia
   const connecting = (launch, more) => Connector.use((connector) => connector.connect(requestOf(launch, more)))
 
   async function connect(launch, more = {}) {
-    const seen = { log: [], changes: 0 }
-    const watch = { onLog: (line) => seen.log.push(line), onToolsChanged: () => seen.changes++ }
+    const seen = { log: [], changes: 0, messages: 0 }
+    const watch = {
+      onLog: (line) => seen.log.push(line),
+      onToolsChanged: () => seen.changes++,
+      onSignOfLife: () => seen.messages++,
+    }
     const link = await scoped(connecting(launch, { ...watch, ...more }))
     const call = (name, args, options) => link.callTool(callOf(name, args, options))
     const text = async (name, args, options) => (await run(call(name, args, options))).content[0].text
@@ -81,10 +85,11 @@ export function harness({ variables = {}, role = "command", home = scratch(varia
 }
 
 /** Runs owner.ts on the same home, and waits until it is connected. */
-export async function startOwner(home, launch) {
+export async function startOwner(home, launch, more = {}) {
   const child = fork(path.join(import.meta.dirname, "owner.ts"), [JSON.stringify(launch)], {
     env: home.variables,
     execArgv: [],
+    ...more,
   })
   onTestFinished(() => child.kill())
   const ended = new AbortController()

@@ -21,6 +21,7 @@ export const requestOf = (launch, more = {}) => ({
   redact: (text) => text.replaceAll("hunter2-secret", "***"),
   onLog() {},
   onToolsChanged() {},
+  onSignOfLife() {},
   ...more,
 })
 

@@ -1,4 +1,4 @@
-// Another process that holds one link, and takes orders over IPC: "close", "exit", or a number of parallel calls.
+// Another process that holds one link, and takes orders over IPC: "close", "exit", "tell", or a number of parallel calls.
 import { setTimeout as sleep } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -6,6 +6,7 @@ import * as Queue from "effect/Queue"
 import { layerEnvironment } from "../../../src/layers/node/environment.ts"
 import { layerFiles } from "../../../src/layers/node/files.ts"
 import { Connector } from "../../../src/services/ports/connector.ts"
+import { Notifier } from "../../../src/services/ports/notifier.ts"
 import { callOf, mcpLayers, requestOf } from "./layers.ts"
 
 const serve = Effect.gen(function* () {
@@ -17,6 +18,9 @@ const serve = Effect.gen(function* () {
   process.send("ready")
   for (let order = yield* Queue.take(orders); order !== "close"; order = yield* Queue.take(orders)) {
     if (order === "exit") process.exit()
+    if (order === "tell") {
+      for (const en of ["a", "b", "c"]) yield* Effect.andThen((yield* Notifier).tell({ en, zh: en }), Effect.sleep(20))
+    }
     const calls = Array.from({ length: order }, () => link.callTool(callOf("who")))
     process.send((yield* Effect.all(calls, { concurrency: "unbounded" })).length)
   }

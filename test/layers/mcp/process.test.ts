@@ -42,7 +42,15 @@ describe("starting", () => {
     const link = await connect(local(stdioServer().config, { env: { OWN_TOKEN: "t", OVER: "new" }, cwd: home.cwd }))
     const { env, cwd } = JSON.parse(await link.text("env"))
     const { PATH, HOME, LANG } = home.variables
-    expect(env).toEqual({ PATH, HOME, LANG, PLAIN: "1", OWN_TOKEN: "t", OVER: "new" })
+    expect(env).toEqual({
+      PATH,
+      HOME,
+      LANG,
+      PLAIN: "1",
+      OWN_TOKEN: "t",
+      OVER: "new",
+      MCP_SWITCHBOARD_TREE: expect.any(String),
+    })
     expect(cwd).toBe(home.cwd)
   })
 
@@ -231,10 +239,23 @@ describe("stopping", () => {
   })
 })
 
+it("a process that runs a server outlives a closed stderr and the signal of a file-size limit", async () => {
+  const stdio = ["ignore", "ignore", "pipe", "ipc"]
+  const { child, order } = await startOwner(harness().home, local(stdioServer().config), { stdio })
+  await once(child.stderr.destroy(), "close")
+  await order("tell")
+  child.kill("SIGXFSZ")
+  expect([await order(1), await order(2)]).toEqual([1, 2])
+})
+
 describe("the process table", () => {
   it("reads the same family from ps, as on macOS", async () => {
     const own = (await processTable()).find(({ pid }) => pid === process.pid)
-    expect(await listWith(PS)).toContainEqual({ ...own, started: expect.toSatisfy(Number.isFinite) })
+    expect(await listWith(PS)).toContainEqual({
+      ...own,
+      started: expect.toSatisfy(Number.isFinite),
+      bytes: expect.toSatisfy((bytes) => bytes > 1e7),
+    })
   })
 
   it("without groups, as on Windows, takes no older process for a child", () => {

@@ -73,5 +73,7 @@ export const openHttp = Effect.fnUntraced(function* (
     handshakes: HANDSHAKES[launch.type ?? "untyped"],
     transport,
     connected: () => void (established = transports.at(-1)),
+    hasSession: () => established instanceof SSEClientTransport || established?.sessionId !== undefined,
+    memoryBytes: Effect.undefined,
   } satisfies Channel
 })

@@ -1,13 +1,13 @@
 import http from "node:http"
 import https from "node:https"
 import { pipeline, type Readable } from "node:stream"
-import { setImmediate as nextTurn } from "node:timers/promises"
 import zlib from "node:zlib"
 import * as Predicate from "effect/Predicate"
 import manifest from "../../../../package.json" with { type: "json" }
 import type { ServerError } from "../../../domain/errors.ts"
 import { LIMITS } from "../../../domain/limits.ts"
 import { messageTooLarge, type Redact } from "../failures.ts"
+import { pollIo } from "../wait.ts"
 import { agentFor } from "./agent.ts"
 import { networkFailure } from "./network-failure.ts"
 
@@ -37,9 +37,8 @@ export class HttpClient {
     const url = new URL(address)
     try {
       const agent = await this.#agent(url)
-      // Lets the event loop poll for I/O once, so that a kept socket which the server has closed is not reused.
-      await nextTurn()
-      await nextTurn()
+      // So that a kept socket which the server has closed is not reused.
+      await pollIo()
       const incoming = await this.#send(agent, url, init, observer)
       const headers = new Headers()
       for (const [name, value = ""] of Object.entries(incoming.headers)) headers.set(name, String(value))

@@ -1,4 +1,5 @@
 import { type FetchLike, type OAuthTokens, refreshAuthorization } from "@modelcontextprotocol/client"
+import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { OAuthSettings } from "../../../domain/entry.ts"
 import { ConnectionLost } from "../../../domain/errors.ts"
@@ -6,6 +7,7 @@ import type { RemoteLaunch } from "../../../domain/launch.ts"
 import type { Redact } from "../failures.ts"
 import { withEntryHeaders } from "../http/headers.ts"
 import { HttpClient } from "../http/http-client.ts"
+import { orAfter } from "../wait.ts"
 import type { Grant, Tokens } from "./stored-login.ts"
 
 /** Well under the time that another process waits for the lock. */
@@ -27,12 +29,14 @@ export function oauthFetch(launch: RemoteLaunch, redact: Redact): FetchLike {
   const headers = Object.fromEntries(Object.entries(launch.headers).filter(([name]) => !isAuthorization(name)))
   return async (address, init) => {
     const url = new URL(address)
-    const limit = AbortSignal.timeout(REQUEST_MS)
-    const signal = init?.signal ? AbortSignal.any([init.signal, limit]) : limit
     const sent = url.origin === origin ? withEntryHeaders({ ...launch, headers }, init?.headers) : init?.headers
-    return httpClient.fetch(url, { ...init, headers: sent, signal }).catch((error: unknown) => {
-      throw limit.aborted ? new ConnectionLost({ detail: `${redact(url.host)} did not answer in time` }) : error
-    })
+    const limit = new AbortController()
+    const signal = init?.signal ? AbortSignal.any([init.signal, limit.signal]) : limit.signal
+    const late = Effect.sync(() =>
+      limit.abort(new ConnectionLost({ detail: `${redact(url.host)} did not answer in time` })),
+    )
+    const fetched = Effect.promise(() => httpClient.fetch(url, { ...init, headers: sent, signal }))
+    return Effect.runPromise(fetched.pipe(orAfter(REQUEST_MS, Effect.andThen(late, Effect.never))))
   }
 }
 

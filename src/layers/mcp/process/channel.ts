@@ -14,9 +14,9 @@ import { libFile } from "../../../services/lib-file.ts"
 import { type Channel, LEGACY, MODERN } from "../channel.ts"
 import { excerpt } from "../failures.ts"
 import type { RequestTracker } from "../request-tracker.ts"
-import { processRecords } from "./orphans.ts"
-import { pidNamespace } from "./table.ts"
 import { ProcessTransport } from "./transport.ts"
+import { TREE_TAG } from "./tree-tag.ts"
+import { watchTree } from "./tree-watch.ts"
 import { ProcessTree } from "./tree.ts"
 
 /** The names that the host withholds from every child of its own. */
@@ -44,7 +44,6 @@ export const openProcess = Effect.fnUntraced(function* (
   tracker: RequestTracker,
 ) {
   const environment = yield* Environment
-  const records = yield* processRecords
   const command = request.redact(launch.kind === "process" ? launch.command : process.execPath)
   const failed = (error: unknown): CommandNotFound | SpawnFailed =>
     Predicate.hasProperty(error, "code") && error.code === "ENOENT"
@@ -57,46 +56,41 @@ export const openProcess = Effect.fnUntraced(function* (
     return yield* failed(`its working directory ${program.cwd} does not exist`)
   }
 
-  async function start(): Promise<{ transport: ProcessTransport; record(): void; end(): Promise<void> }> {
+  const tag = randomUUID()
+
+  async function start(): Promise<{
+    child: ChildProcessWithoutNullStreams
+    transport: ProcessTransport
+    tree: ProcessTree
+  }> {
     const child: ChildProcessWithoutNullStreams = spawn(program.command, program.args, {
       cwd: program.cwd,
-      env: childEnvironment(environment, program.env),
+      env: { ...childEnvironment(environment, program.env), [TREE_TAG]: tag },
       // A process group of its own. On Windows this would open a console instead.
       detached: environment.platform !== "win32",
       windowsHide: true,
     })
     if (child.pid === undefined) throw (await once(child, "error"))[0]
-    // On Windows a missing command is reported only after cmd.exe has started. With no listener, the error would end the host.
+    // On Windows a missing command is reported only after cmd.exe has started. With no listener, it would end the host.
     child.on("error", (error) => tracker.abort(failed(error)))
-    const tree = new ProcessTree(child, child.pid)
-    const key = randomUUID()
-    let recorded = Promise.resolve()
     return {
+      child,
       transport: new ProcessTransport(child, request, tracker),
-      record() {
-        recorded = recorded.then(async () => {
-          const { owner, members } = await tree.scan()
-          if (owner) await Effect.runPromise(records.set(key, { space: pidNamespace(), owner, members }))
-          else request.onLog("[switchboard] Processes cannot be listed here, so the server's helpers may outlive it.")
-        })
-      },
-      async end() {
-        await Promise.all([tree.end(), recorded])
-        for (const pipe of child.stdio) pipe?.destroy()
-        await Effect.runPromise(records.remove(key))
-      },
+      tree: new ProcessTree(child, child.pid, tag),
     }
   }
 
-  const running = yield* Effect.acquireRelease(Effect.tryPromise({ try: start, catch: failed }), (started) =>
-    Effect.promise(() => started.end()),
-  )
-  running.record()
-  return {
-    handshakes: [LEGACY, MODERN],
-    transport: () => running.transport,
-    strayText: () => running.transport.strayText(),
-    // By now a wrapper has started the real server.
-    connected: () => running.record(),
-  } satisfies Channel
+  return yield* Effect.gen(function* () {
+    const { child, transport, tree } = yield* Effect.tryPromise({ try: start, catch: failed })
+    yield* Effect.addFinalizer(() => Effect.sync(() => child.stdio.forEach((pipe) => pipe?.destroy())))
+    const { onActivity, memoryBytes } = yield* watchTree(request, tree, tag)
+    child.stdout.on("data", onActivity)
+    return {
+      handshakes: [LEGACY, MODERN],
+      transport: () => transport,
+      strayText: () => transport.strayText(),
+      hasSession: () => true,
+      memoryBytes,
+    } satisfies Channel
+  }).pipe(Effect.uninterruptible)
 })

@@ -15,14 +15,19 @@ export interface ProcessInfo extends Identity {
   readonly parent: number
   /** Windows has no process groups. */
   readonly group: number | undefined
+  /** Resident memory. Linux gives it on demand: see `memoryOf`. */
+  readonly bytes?: number
 }
 
 /** For what may be gone or forbidden, such as the files of a process that has just ended. */
 const orElse = <A>(fallback: A, read: () => A): A => Result.getOrElse(Result.try(read), () => fallback)
 
+export const procFile = (pid: number | string, name: string): string =>
+  orElse("", () => fs.readFileSync(`/proc/${pid}/${name}`, "latin1"))
+
 function fromProc(): Array<ProcessInfo> {
   return fs.readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) ? orElse("", () => fs.readFileSync(`/proc/${name}/stat`, "latin1")) : ""
+    const stat = /^\d+$/.test(name) ? procFile(name, "stat") : ""
     const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(")") + 2).split(" ")
     if (!state || state === "Z") return []
     return [{ pid: Number(name), parent: Number(parent), group: Number(group), started: Number(rest[16]) }]
@@ -38,11 +43,11 @@ interface Lister {
 
 export const PS: Lister = {
   command: "ps",
-  args: ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "stat=", "-o", "lstart="],
-  row([pid, parent, group, state, ...time]) {
+  args: ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss=", "-o", "stat=", "-o", "lstart="],
+  row([pid, parent, group, kibibytes, state, ...time]) {
     if (!state || state.startsWith("Z")) return undefined
     const started = Date.parse(`${time.join(" ")} UTC`)
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), started }
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), started, bytes: Number(kibibytes) * 1024 }
   },
 }
 
@@ -53,10 +58,12 @@ const POWERSHELL: Lister = {
     "-NonInteractive",
     "-Command",
     "Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object " +
-      "{ '{0} {1} {2}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc() }",
+      "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc(), $_.WorkingSetSize }",
   ],
-  row: ([pid, parent, started]) =>
-    started ? { pid: Number(pid), parent: Number(parent), group: undefined, started: Number(started) } : undefined,
+  row: ([pid, parent, started, bytes]) =>
+    started
+      ? { pid: Number(pid), parent: Number(parent), group: undefined, started: Number(started), bytes: Number(bytes) }
+      : undefined,
 }
 
 const listerOptions = () =>
@@ -74,19 +81,27 @@ export const listWith = (lister: Lister): Promise<ReadonlyArray<ProcessInfo>> =>
 const readTable = async (): Promise<ReadonlyArray<ProcessInfo>> =>
   process.platform === "linux" ? processTableNow() : listWith(process.platform === "win32" ? POWERSHELL : PS)
 
-let lastReading: Promise<unknown> = Promise.resolve()
 let nextReading: Promise<ReadonlyArray<ProcessInfo>> | undefined
+let latest = { at: -Infinity, table: Promise.resolve<ReadonlyArray<ProcessInfo>>([]) }
 
 /** Every living process. None if the system will not say. A reading is costly, so all who wait share the next. */
 export function processTable(): Promise<ReadonlyArray<ProcessInfo>> {
-  nextReading ??= lastReading
+  nextReading ??= latest.table
     .then(() => nextTurn())
     .then(() => {
       nextReading = undefined
-      return (lastReading = readTable())
+      latest = { at: performance.now(), table: readTable() }
+      return latest.table
     })
   return nextReading
 }
+
+/** The last reading, if it is young enough. */
+export const recentProcessTable = (maxAgeMs: number): Promise<ReadonlyArray<ProcessInfo>> =>
+  performance.now() - latest.at < maxAgeMs ? latest.table : processTable()
+
+export const memoryOf = ({ pid, bytes }: ProcessInfo): number =>
+  bytes ?? Number(/^VmRSS:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0) * 1024
 
 /** For an exit handler. None on Windows, where it would take seconds. */
 export function processTableNow(): ReadonlyArray<ProcessInfo> {

@@ -3,7 +3,16 @@ import { setTimeout as sleep } from "node:timers/promises"
 import * as Result from "effect/Result"
 import onExit from "signal-exit"
 import { waitAtMost } from "../wait.ts"
-import { treeOf, type Identity, isAmong, processTable, processTableNow, type ProcessInfo } from "./table.ts"
+import {
+  treeOf,
+  type Identity,
+  isAmong,
+  processTable,
+  processTableNow,
+  type ProcessInfo,
+  recentProcessTable,
+} from "./table.ts"
+import { taggedOrphans } from "./tree-tag.ts"
 
 const AFTER_END_OF_INPUT_MS = 500
 const AFTER_SIGTERM_MS = 1000
@@ -49,16 +58,25 @@ function endAllAtExit(): void {
   signalAll("SIGKILL")
 }
 
+export interface Scan {
+  /** This process. None if the system does not list its processes. */
+  readonly owner: Identity | undefined
+  readonly members: ReadonlyArray<ProcessInfo>
+}
+
 /** A child that leads its own process group, with everything that it starts. */
 export class ProcessTree {
   readonly #child: ChildProcess
   readonly #pid: number
+  readonly #tag: string
   readonly #exited: Promise<unknown>
   #members: ReadonlyArray<Identity> = []
+  #isGone = false
   #ended: Promise<void> | undefined
 
-  constructor(child: ChildProcess, pid: number) {
+  constructor(child: ChildProcess, pid: number, tag: string) {
     this.#child = child
+    this.#tag = tag
     this.#pid = pid
     // After a crash the rest of the tree is ended at once, before another process can take the group's id.
     this.#exited = new Promise((resolve) => child.once("exit", resolve))
@@ -72,22 +90,25 @@ export class ProcessTree {
     return this.#child.exitCode === null && this.#child.signalCode === null
   }
 
-  #find(table: ReadonlyArray<ProcessInfo>): ReadonlyArray<Identity> {
-    return (this.#members = treeOf(
-      table,
-      (row) => row.group === this.#pid || (row.pid === this.#pid && this.#isRunning) || isAmong(this.#members, row),
-    ))
+  #find(table: ReadonlyArray<ProcessInfo>): Scan {
+    const owner = table.find(({ pid }) => pid === process.pid)
+    if (!owner) return { owner, members: [] }
+    const known = [...this.#members, ...taggedOrphans(table, owner, this.#tag)]
+    const isRoot = (row: ProcessInfo): boolean =>
+      (row.group === this.#pid && !this.#isGone) || (row.pid === this.#pid && this.#isRunning) || isAmong(known, row)
+    const members = treeOf(table, isRoot)
+    this.#members = members
+    return { owner, members }
   }
 
-  /** Notes the members now: once a parent has exited, its children can no longer be traced to this tree. */
-  async scan(): Promise<{ members: ReadonlyArray<Identity>; owner: Identity | undefined }> {
-    const table = await processTable()
-    return { members: this.#find(table), owner: table.find(({ pid }) => pid === process.pid) }
+  /** Notes the members now: once a parent has exited, its children are hard to trace to this tree. */
+  async scan(maxAgeMs: number = 0): Promise<Scan> {
+    return this.#find(await recentProcessTable(maxAgeMs))
   }
 
   /** Without a table, the group is all that we know. */
   signal(table: ReadonlyArray<ProcessInfo>, name: NodeJS.Signals): void {
-    if (table.length > 0) for (const { pid } of this.#find(table)) signal(pid, name)
+    if (table.length > 0) for (const { pid } of this.#find(table).members) signal(pid, name)
     else if (this.#isRunning) signalGroup(this.#pid, name)
   }
 
@@ -99,10 +120,14 @@ export class ProcessTree {
     await this.scan()
     this.#child.stdin?.end()
     await waitAtMost(AFTER_END_OF_INPUT_MS, this.#exited)
-    await endProcesses((await this.scan()).members)
+    const { members } = await this.scan()
+    await endProcesses(members)
+    // A server may start a process even as it is being ended.
+    if (members.length > 0) await endProcesses((await this.scan()).members)
     // A process that has just been ended counts as running until its exit is reported.
     await waitAtMost(AFTER_END_OF_INPUT_MS, this.#exited)
     this.signal([], "SIGKILL")
+    this.#isGone = true
     trees.delete(this)
     if (trees.size === 0) stopWatchingExit?.()
   }

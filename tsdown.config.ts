@@ -52,6 +52,9 @@ export default defineConfig([
     entry: { client: "src/layers/dsh/client.ts" },
     outDir: "lib",
     inputOptions: { platform: "browser" },
+    // The host loads one script and no style sheet, so the sheets go into it as text.
+    css: false,
+    loader: { ".css": "text" },
     format: "cjs",
     target: "es2022",
     outExtensions: () => ({ js: ".js" }),

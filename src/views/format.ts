@@ -15,7 +15,7 @@ export const duration = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} 
 export function moment(iso: string): string {
   const date = new Date(iso)
   const today = date.toDateString() === new Date().toDateString()
-  return today ? date.toLocaleTimeString(locale(), { hour12: false }) : date.toLocaleString(locale(), { hour12: false })
+  return date[today ? "toLocaleTimeString" : "toLocaleString"](locale.value, { hour12: false })
 }
 
 export const listed = (items: ReadonlyArray<string>): string => items.join(t(", ", "、"))

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { AddScreen } from "./add/add-screen.tsx"
@@ -6,14 +7,14 @@ import { Connections } from "./connections/connections.tsx"
 import { DetailScreen } from "./detail/detail-screen.tsx"
 import { pathTail } from "./format.ts"
 import { SelectField } from "./kit/fields.tsx"
-import { Tabs } from "./kit/layout.tsx"
-import { Loading, OutageNotice } from "./kit/notice.tsx"
+import { type Tab, Tabs } from "./kit/layout.tsx"
+import { FailureNotice, Incidents, Loading } from "./kit/notice.tsx"
 import { Surface, type SurfaceProps } from "./kit/surface.tsx"
 import { t } from "./locale.ts"
-import type { HomeTab, InProject, Navigating, Route } from "./project.ts"
+import type { HomeTab, Navigating, Project, Route } from "./project.ts"
 import { ServerList } from "./servers/server-list.tsx"
 import { api } from "./state/api.ts"
-import { useQuery } from "./state/hooks.ts"
+import { bind, type Binding, useQuery } from "./state/hooks.ts"
 import { useLive } from "./state/live.ts"
 import { Doctor, Export } from "./upkeep/doctor.tsx"
 import { Migration } from "./upkeep/migration.tsx"
@@ -28,13 +29,12 @@ interface SettingsProps extends SurfaceProps {
   readonly folders: ReadonlyArray<string>
 }
 
-interface PickerProps extends Pick<SettingsProps, "folders"> {
-  readonly value: string
-  readonly onChange: (cwd: string) => void
+interface PickerProps extends Binding<string>, Pick<SettingsProps, "folders"> {
+  /** The projects that have agents or approvals. */
+  readonly known: ReadonlyArray<string>
 }
 
-function ProjectPicker({ folders, value, onChange }: PickerProps): VNode {
-  const known = useQuery(() => api.inspection.projects(), []).value ?? []
+function ProjectPicker({ folders, known, value, onChange }: PickerProps): VNode {
   // An empty cwd stands for the host's own project, which is the first that it lists.
   const current = value || (known[0] ?? "")
   const paths = [...new Set([...folders, ...known, current])]
@@ -50,47 +50,38 @@ function ProjectPicker({ folders, value, onChange }: PickerProps): VNode {
   )
 }
 
-function Home({ project, tab, go }: InProject & Navigating & { readonly tab: HomeTab }): VNode {
-  return (
-    <Tabs<HomeTab>
-      value={tab}
-      onChange={(next) => go({ to: "home", tab: next })}
-      tabs={[
-        ["servers", t("Servers", "服务")],
-        ["connections", t("Connections", "连接")],
-        ["search", t("Tool search", "工具搜索")],
-        ["access", t("Secrets and trust", "密钥与信任")],
-        ["upkeep", t("Maintenance", "维护")],
-      ]}
-    >
-      {tab === "servers" && <ServerList key={project.cwd} project={project} go={go} />}
-      {tab === "connections" && <Connections project={project} />}
-      {tab === "search" && <ToolSearch key={project.cwd} project={project} go={go} />}
-      {tab === "access" && [<Secrets />, <Trust />]}
-      {tab === "upkeep" && [
-        <Doctor key={`doctor ${project.cwd}`} project={project} />,
-        <Export key={`export ${project.cwd}`} project={project} />,
-        <Migration key="migration" />,
-      ]}
-    </Tabs>
-  )
-}
+const homeTabs = (project: Project, go: Navigating["go"]): ReadonlyArray<Tab<HomeTab>> => [
+  ["servers", t("Servers", "服务"), <ServerList key={project.cwd} project={project} go={go} />],
+  ["connections", t("Connections", "连接"), <Connections project={project} />],
+  ["search", t("Tool search", "工具搜索"), <ToolSearch key={project.cwd} project={project} go={go} />],
+  ["access", t("Secrets and trust", "密钥与信任"), [<Secrets />, <Trust />]],
+  [
+    "upkeep",
+    t("Maintenance", "维护"),
+    [
+      <Doctor key={`doctor ${project.cwd}`} project={project} />,
+      <Export key={`export ${project.cwd}`} project={project} />,
+      <Migration key="migration" />,
+    ],
+  ],
+]
 
+/** A screen above the tabs, and the element that gets the focus back when it closes. */
 type Visit = { readonly route: Exclude<Route, { to: "home" }>; readonly opener: Element | null }
 
 function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
-  const [cwd, setCwd] = useState(folders[0] ?? "")
-  const [tab, setTab] = useState<HomeTab>("servers")
+  const cwd = useSignal(folders[0] ?? "")
+  const tab = useSignal<HomeTab>("servers")
   const [visits, setVisits] = useState<ReadonlyArray<Visit>>([])
   const returnTo = useRef<Element | null>(null)
-  const { overview, outage } = useLive(cwd)
-  const project = overview && { ...overview, cwd, stale: outage !== undefined }
+  const { project, outage } = useLive(cwd.value)
+  const known = useQuery(() => api.inspection.projects(), [outage === undefined])
   const route = visits.at(-1)?.route
 
   function go(next: Route): void {
     if (next.to !== "home") return setVisits([...visits, { route: next, opener: document.activeElement }])
     returnTo.current = visits[0]?.opener ?? null
-    setTab(next.tab)
+    tab.value = next.tab
     setVisits([])
   }
   function back(): void {
@@ -104,14 +95,15 @@ function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
 
   return (
     <div class="stack settings">
-      {outage && <OutageNotice outage={outage} />}
+      <FailureNotice of={outage ?? known.failure} />
+      <Incidents of={project?.incidents ?? []} />
       {/* Hidden rather than removed, to keep its filter, its page and the place of the focus. */}
       <div class="stack" hidden={route !== undefined}>
         <div class="line">
           <h2 class="grow">{settingsTitle()}</h2>
-          <ProjectPicker folders={folders} value={cwd} onChange={setCwd} />
+          <ProjectPicker folders={folders} known={known.value ?? []} {...bind(cwd)} />
         </div>
-        {project ? <Home project={project} tab={tab} go={go} /> : !outage && <Loading />}
+        {project ? <Tabs tabs={homeTabs(project, go)} {...bind(tab)} /> : !outage && <Loading />}
       </div>
       {project && route?.to === "add" && <AddScreen project={project} first={route.tab} onBack={back} />}
       {project && route?.to === "edit" && <EditScreen project={project} server={route.server} onBack={back} />}

@@ -2,7 +2,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { gzipSync } from "node:zlib"
 import { expect, onTestFinished, test } from "vitest"
-import { until } from "../support/host.ts"
+import { until, write } from "../support/host.ts"
 import { startBridge } from "../support/qmt-bridge.ts"
 import { httpServer } from "../support/servers/http.ts"
 import { openSettings, say } from "./page-driver.ts"
@@ -208,6 +208,8 @@ pageSuite("the status lights and connections", (suite) => {
 
   test("a page has one event stream, which is closed while its tab is hidden", async () => {
     const page = await suite.open()
+    // The browser may never report the end of a stream that a reload cuts, so that one must not be counted.
+    await lights(page, "MCP No server is on").waitFor()
     const streams = new Set()
     page.on("request", (request) => request.url().includes("/mcp-switchboard/api/events") && streams.add(request))
     page.on("requestfailed", (request) => streams.delete(request))
@@ -228,6 +230,36 @@ pageSuite("the status lights and connections", (suite) => {
     await setHidden(false)
     await row(ui, "meanwhile").waitFor()
     expect(streams.size).toBe(1)
+  })
+
+  test("a failure of the plugin itself shows with its next step, in both languages, until it is over", async () => {
+    const folder = path.join(suite.world.home, "mcp-switchboard/catalogs")
+    fs.rmSync(folder, { recursive: true, force: true })
+    write(folder, "A file where the cache's folder belongs.")
+    onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }))
+    suite.world.userServers({ notes: { url: (await httpServer()).url } })
+    await suite.web.api.post("servers/test")
+
+    const notices = []
+    for (const [locale, cause, next] of [
+      ["en-US", "It cannot be written", "Check the folder's permissions"],
+      ["zh-CN", "无法写入", "请检查该文件夹的权限"],
+    ]) {
+      const page = await suite.open({ locale })
+      const noticeIn = (view) =>
+        [folder, cause, next].reduce((found, hasText) => found.filter({ hasText }), view.getByRole("alert"))
+      await lights(page, /^MCP/).click()
+      await noticeIn(page.locator(":popover-open")).waitFor()
+      await expectAccessible(page)
+      await page.keyboard.press("Escape")
+      notices.push(noticeIn(await openSettings(page)))
+      await notices.at(-1).waitFor()
+    }
+
+    fs.rmSync(folder)
+    suite.world.userServers({ other: { url: (await httpServer()).url } })
+    await suite.web.api.post("servers/test")
+    await Promise.all(notices.map(gone))
   })
 
   test("says so when the host goes away, and recovers by itself", async () => {

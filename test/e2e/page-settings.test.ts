@@ -205,7 +205,7 @@ pageSuite("the settings section", (suite) => {
     const { url } = await httpServer()
     write(path.join(suite.world.cwd, ".mcp.json"), { mcpServers: { twin: { url: `${url}?theirs` } } })
 
-    suite.world.userServers({ twin: { url }, mine: { url: `${url}?mine` }, bad: { url: 3 } })
+    suite.world.userServers({ twin: { url }, mine: { url: `${url}?mine` }, bad: { url, command: "x" } })
     const { page, ui } = await settings()
     const theirs = row(ui, "twin").filter({ hasText: "?theirs" })
     await theirs.getByRole("switch").click()
@@ -214,6 +214,7 @@ pageSuite("the settings section", (suite) => {
     await theirs.getByRole("switch").click()
     await see(theirs, "Untrusted")
 
+    await see(ui, 'Keep one, or set "type".')
     await button(ui, "Delete bad").click()
     await button(dialog(page), "Delete").click()
     await gone(ui.getByText("Problems in config files"))
@@ -223,6 +224,17 @@ pageSuite("the settings section", (suite) => {
     await button(ui, "Switch off in this project only").click()
     await see(ui, "Switched off in .dsh/")
     expect(saved()).toEqual({ twin: { url }, mine: { url: `${url}?mine` } })
+  })
+
+  test("a tool leads to the entry that serves it, though a higher file has that name with enabled: false", async () => {
+    suite.world.userServers({ notes: { url: (await httpServer()).url, description: "The one that runs" } })
+    suite.world.projectServers({ notes: { command: "unused", enabled: false } })
+    await suite.web.api.post("servers/test")
+    const { ui } = await settings()
+    await tab(ui, "Tool search")
+    await field(ui, "Search tools").fill("draw a dot")
+    await button(row(ui, "image"), "notes").click()
+    await see(ui, "The one that runs")
   })
 
   test("logs in through the browser, and out again", async () => {

@@ -3,7 +3,7 @@ import { type ComponentChild, h, render } from "preact"
 import { createElement, type ReactElement, useCallback, useLayoutEffect, useRef, useState } from "react"
 import type { Locale } from "../../domain/localized.ts"
 import { Lights, type Place } from "../../views/lights/lights.tsx"
-import { followLocale } from "../../views/locale.ts"
+import { locale } from "../../views/locale.ts"
 import { Settings, settingsTitle } from "../../views/settings.tsx"
 import { STYLES } from "../../views/styles/styles.ts"
 
@@ -28,6 +28,7 @@ interface ClientContext {
   effect(acquire: () => () => void): unknown
   readonly locale: {
     getLocale(): { readonly active: Locale }
+    subscribe(listener: () => void): () => void
     register(namespace: string, dictionaries: Record<Locale, object>): () => void
   }
   readonly slots: {
@@ -76,7 +77,11 @@ const lightsSlot =
 export const inject = ["slots", "locale"]
 
 export function apply(ctx: ClientContext): void {
-  followLocale(() => ctx.locale.getLocale().active)
+  function followLocale(): void {
+    locale.value = ctx.locale.getLocale().active
+  }
+  followLocale()
+  ctx.effect(() => ctx.locale.subscribe(followLocale))
   // The views hold their own words. Naming a namespace makes the host render a slot again when the language changes.
   ctx.effect(() => ctx.locale.register(ID, { en: {}, zh: {} }))
   ctx.effect(() => {

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
 import type { Change } from "../../domain/overview.ts"
@@ -8,34 +9,33 @@ import { Notice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { AddTab, InProject } from "../project.ts"
 import { api } from "../state/api.ts"
-import { useFields } from "../state/hooks.ts"
-import { DestinationFields, type Placed, scopeChoices } from "./destination.tsx"
+import { bind } from "../state/hooks.ts"
+import { type AddProps, DestinationFields, scopeChoices } from "./destination.tsx"
 import { EntryForm } from "./entry-form.tsx"
 import { FromClient, FromText } from "./importing.tsx"
 
-function ByForm({ onDone, ...placed }: Placed & { readonly onDone: () => void }): VNode {
-  const [typed, setTyped] = useState("")
-  const name = typed.trim()
+function ByForm({ project, destination, onDone }: AddProps): VNode {
+  const typed = useSignal("")
+  const name = typed.value.trim()
   return (
     <EntryForm
-      server={{ cwd: placed.project.cwd, scope: placed.destination.scope, name: name || "server" }}
-      save={(config) => api.editing.add({ payload: { ...placed.destination, name, config } })}
-      onSaved={onDone}
-      onCancel={onDone}
-      name={<TextField required label={t("Name", "名称")} placeholder="github" value={typed} onChange={setTyped} />}
+      server={{ cwd: project.cwd, scope: destination.value.scope, name: name || "server" }}
+      save={(config) => api.editing.add({ payload: { ...destination.value, name, config } })}
+      onClose={onDone}
+      name={<TextField required label={t("Name", "名称")} placeholder="github" {...bind(typed)} />}
     >
-      <DestinationFields {...placed} />
+      <DestinationFields project={project} destination={destination} />
     </EntryForm>
   )
 }
 
 function NewPlugin({ project }: InProject): VNode {
-  const [id, setId] = useState("")
-  const [scope, setScope] = useState<"user" | "project">("user")
+  const id = useSignal("")
+  const scope = useSignal<"user" | "project">("user")
   const [made, setMade] = useState<Change>()
   return (
     <Form
-      submit={() => api.editing.newPlugin({ payload: { cwd: project.cwd, id: id.trim(), scope } })}
+      submit={() => api.editing.newPlugin({ payload: { cwd: project.cwd, id: id.value.trim(), scope: scope.value } })}
       submitLabel={t("Create plugin", "创建插件")}
       onDone={setMade}
     >
@@ -46,13 +46,8 @@ function NewPlugin({ project }: InProject): VNode {
         )}
       </p>
       <div class="columns">
-        <TextField required label={t("Plugin id", "插件 ID")} placeholder="team_tools" value={id} onChange={setId} />
-        <SelectField
-          label={t("Available in", "适用范围")}
-          choices={scopeChoices(project)}
-          value={scope}
-          onChange={setScope}
-        />
+        <TextField required label={t("Plugin id", "插件 ID")} placeholder="team_tools" {...bind(id)} />
+        <SelectField label={t("Available in", "适用范围")} choices={scopeChoices(project)} {...bind(scope)} />
       </div>
       {made && (
         <Notice tone="good" role="status">
@@ -69,36 +64,28 @@ function NewPlugin({ project }: InProject): VNode {
   )
 }
 
-interface AddProps extends InProject {
-  readonly first: AddTab
-  readonly onBack: () => void
-}
-
-export function AddScreen({ project, first, onBack }: AddProps): VNode {
-  const [tab, setTab] = useState(first)
-  const [destination, onMove] = useFields<Destination>({ cwd: project.cwd, scope: "user" })
-  const shared = { project, destination, onMove, onDone: onBack }
+export function AddScreen({ project, first, onBack }: InProject & { first: AddTab; onBack: () => void }): VNode {
+  const tab = useSignal(first)
+  const destination = useSignal<Destination>({ cwd: project.cwd, scope: "user" })
+  const shared = { project, destination, onDone: onBack }
   return (
     <Screen title={t("Add server", "添加服务")} onBack={onBack}>
       <Tabs<AddTab>
-        value={tab}
-        onChange={setTab}
+        {...bind(tab)}
         tabs={[
           ["form", t("Form", "手动填写")],
           ["paste", t("Paste", "粘贴")],
-          ["import", t("Import", "导入")],
-          ["plugin", t("Python plugin", "Python 插件")],
+          ["import", t("Import", "导入"), <FromClient {...shared} />],
+          ["plugin", t("Python plugin", "Python 插件"), <NewPlugin project={project} />],
         ]}
       >
         {/* Kept while another tab shows, so that nothing typed is lost. */}
-        <div hidden={tab !== "form"}>
+        <div hidden={tab.value !== "form"}>
           <ByForm {...shared} />
         </div>
-        <div hidden={tab !== "paste"}>
+        <div hidden={tab.value !== "paste"}>
           <FromText {...shared} />
         </div>
-        {tab === "import" && <FromClient {...shared} />}
-        {tab === "plugin" && <NewPlugin project={project} />}
       </Tabs>
     </Screen>
   )

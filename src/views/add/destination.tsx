@@ -1,13 +1,16 @@
+import { type Signal } from "@preact/signals"
 import type { VNode } from "preact"
 import type { Destination } from "../../domain/requests.ts"
 import { pathTail } from "../format.ts"
 import { type Choices, SelectField } from "../kit/fields.tsx"
 import { t } from "../locale.ts"
 import type { InProject, Project } from "../project.ts"
+import { bindKey } from "../state/hooks.ts"
 
-export interface Placed extends InProject {
-  readonly destination: Destination
-  readonly onMove: (changes: Destination) => void
+/** What the ways of adding a server share. */
+export interface AddProps extends InProject {
+  readonly destination: Signal<Destination>
+  readonly onDone: () => void
 }
 
 export const scopeChoices = ({ root }: Project): Choices<"user" | "project"> => [
@@ -15,7 +18,7 @@ export const scopeChoices = ({ root }: Project): Choices<"user" | "project"> => 
   ["project", t(`Only ${pathTail(root, 1)}`, `仅 ${pathTail(root, 1)}`)],
 ]
 
-export function DestinationFields({ project, destination, onMove }: Placed): VNode {
+export function DestinationFields({ project, destination }: Omit<AddProps, "onDone">): VNode {
   const { profile } = project
   const profiles: Choices<"profile"> = profile
     ? [["profile", t(`The ${profile} profile`, `仅 profile ${profile}`)]]
@@ -25,8 +28,7 @@ export function DestinationFields({ project, destination, onMove }: Placed): VNo
       <SelectField<Destination["scope"]>
         label={t("Available in", "适用范围")}
         choices={[...scopeChoices(project), ...profiles]}
-        value={destination.scope}
-        onChange={(scope) => onMove({ scope })}
+        {...bindKey(destination, "scope")}
       />
       <SelectField<Destination["format"]>
         label={t("File format", "文件格式")}
@@ -35,8 +37,7 @@ export function DestinationFields({ project, destination, onMove }: Placed): VNo
           ["yml", "YAML"],
           ["json", "JSON"],
         ]}
-        value={destination.format}
-        onChange={(format) => onMove({ format })}
+        {...bindKey(destination, "format")}
       />
     </div>
   )

@@ -39,8 +39,7 @@ export function EditScreen({ project, server, onBack }: OfServer & { readonly on
         config={base.config}
         unfolded={awaitsApproval(base)}
         save={(config) => api.editing.update({ payload: { ...ref, config, revision: base.revision } })}
-        onSaved={onBack}
-        onCancel={onBack}
+        onClose={onBack}
       />
     </Screen>
   )

@@ -1,3 +1,4 @@
+import { type Signal, useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { ComponentChildren, VNode } from "preact"
 import { useState } from "preact/hooks"
@@ -15,56 +16,37 @@ import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { savedSummary, testSummary } from "../servers/wording.ts"
 import { api, type Call } from "../state/api.ts"
-import { useAction, useFields } from "../state/hooks.ts"
+import { bindKey, useAction } from "../state/hooks.ts"
 import { configOf, type Draft, draftLabels, draftOf } from "./draft.ts"
 
-interface FieldsProps {
-  readonly draft: Draft
-  readonly change: (changes: Partial<Draft>) => void
-}
+type FieldsProps = { readonly draft: Signal<Draft> }
 
-const CommandFields = ({ draft, change }: FieldsProps): VNode => (
+const CommandFields = ({ draft }: FieldsProps): VNode => (
   <>
-    <TextField
-      required
-      kind="code"
-      label={t("Command", "命令")}
-      placeholder="npx"
-      value={draft.command}
-      onChange={(command) => change({ command })}
-    />
+    <TextField required kind="code" label={t("Command", "命令")} placeholder="npx" {...bindKey(draft, "command")} />
     <ListEditor
       label={t("Arguments", "参数")}
       addLabel={t("Add argument", "添加参数")}
       hint={t("One argument a row, with no quotes around it.", "每行一个参数，无需加引号。")}
-      value={draft.args}
-      onChange={(args) => change({ args })}
+      {...bindKey(draft, "args")}
     />
     <PairsEditor
       label={t("Environment variables", "环境变量")}
       addLabel={t("Add variable", "添加变量")}
       hint={secretsHint()}
-      value={draft.env}
-      onChange={(env) => change({ env })}
+      {...bindKey(draft, "env")}
     />
   </>
 )
 
-const UrlFields = ({ draft, change }: FieldsProps): VNode => (
+const UrlFields = ({ draft }: FieldsProps): VNode => (
   <>
-    <TextField
-      required
-      kind="code"
-      label="URL"
-      placeholder="https://example.com/mcp"
-      value={draft.url}
-      onChange={(url) => change({ url })}
-    />
-    <HeadersEditor value={draft.headers} onChange={(headers) => change({ headers })} />
+    <TextField required kind="code" label="URL" placeholder="https://example.com/mcp" {...bindKey(draft, "url")} />
+    <HeadersEditor {...bindKey(draft, "headers")} />
   </>
 )
 
-const DocsFields = ({ draft, change }: FieldsProps): VNode => (
+const DocsFields = ({ draft }: FieldsProps): VNode => (
   <TextField
     required
     kind="code"
@@ -74,12 +56,11 @@ const DocsFields = ({ draft, change }: FieldsProps): VNode => (
       "The model gets a read-only tool that searches it. A relative path starts at the project.",
       "模型会获得一个只读工具来搜索其中的文档。相对路径以项目根目录为起点。",
     )}
-    value={draft.docs}
-    onChange={(docs) => change({ docs })}
+    {...bindKey(draft, "docs")}
   />
 )
 
-function AdvancedFields({ draft, change }: FieldsProps): VNode {
+function AdvancedFields({ draft }: FieldsProps): VNode {
   const labels = draftLabels()
   return (
     <div class="columns">
@@ -90,18 +71,12 @@ function AdvancedFields({ draft, change }: FieldsProps): VNode {
           ["eager", t("Connect at start, always listed", "启动即连接，始终列出")],
           ["lazy", t("Found by search only", "仅通过搜索发现")],
         ]}
-        value={draft.mode}
-        onChange={(mode) => change({ mode })}
+        {...bindKey(draft, "mode")}
       />
-      {draft.kind === "command" && (
-        <TextField
-          kind="code"
-          label={t("Working directory", "工作目录")}
-          value={draft.cwd}
-          onChange={(cwd) => change({ cwd })}
-        />
+      {draft.value.kind === "command" && (
+        <TextField kind="code" label={t("Working directory", "工作目录")} {...bindKey(draft, "cwd")} />
       )}
-      {draft.kind === "url" && (
+      {draft.value.kind === "url" && (
         <SelectField<Draft["type"]>
           label={t("Transport", "传输方式")}
           choices={[
@@ -109,17 +84,11 @@ function AdvancedFields({ draft, change }: FieldsProps): VNode {
             ["http", "Streamable HTTP"],
             ["sse", "SSE"],
           ]}
-          value={draft.type}
-          onChange={(type) => change({ type })}
+          {...bindKey(draft, "type")}
         />
       )}
       {(["callSeconds", "startSeconds"] as const).map((field) => (
-        <TextField
-          label={labels[field]}
-          placeholder="60"
-          value={draft[field]}
-          onChange={(text) => change({ [field]: text })}
-        />
+        <TextField label={labels[field]} placeholder="60" {...bindKey(draft, field)} />
       ))}
       <TextField
         kind="code"
@@ -130,8 +99,7 @@ function AdvancedFields({ draft, change }: FieldsProps): VNode {
           "Such as tools, oauth, reconnect, subagents, envFile and idleTimeoutMs.",
           "例如 tools、oauth、reconnect、subagents、envFile 和 idleTimeoutMs。",
         )}
-        value={draft.others}
-        onChange={(others) => change({ others })}
+        {...bindKey(draft, "others")}
       />
     </div>
   )
@@ -153,42 +121,33 @@ interface EntryFormProps {
   /** Folds no setting away. */
   readonly unfolded?: boolean
   readonly save: (config: JsonObject) => Call<Change>
-  readonly onSaved: () => void
-  readonly onCancel: () => void
+  readonly onClose: () => void
   /** The field beside the kind of server. */
   readonly name?: ComponentChildren
   /** Fields that say where to save. */
   readonly children?: ComponentChildren
 }
 
-export function EntryForm({
-  server,
-  config,
-  unfolded,
-  save,
-  onSaved,
-  onCancel,
-  name,
-  children,
-}: EntryFormProps): VNode {
+export function EntryForm({ server, config, unfolded, save, onClose, name, children }: EntryFormProps): VNode {
   const { toast } = useOverlays()
-  const [draft, change] = useFields(() => draftOf(config))
+  const draft = useSignal(draftOf(config))
   const [tested, setTested] = useState<{ readonly draft: Draft; readonly result: TestResult }>()
   const action = useAction()
   function test(): Promise<void> {
     setTested(undefined)
-    const call = Effect.flatMap(configOf(draft), (config) => api.editing.testDraft({ payload: { ...server, config } }))
-    return action.run(call, (result) => setTested({ draft, result }))
+    const asked = draft.value
+    const call = Effect.flatMap(configOf(asked), (config) => api.editing.testDraft({ payload: { ...server, config } }))
+    return action.run(call, (result) => setTested({ draft: asked, result }))
   }
-  const Target = { command: CommandFields, url: UrlFields, docs: DocsFields }[draft.kind]
+  const Target = { command: CommandFields, url: UrlFields, docs: DocsFields }[draft.value.kind]
   return (
     <Form
-      submit={() => Effect.flatMap(configOf(draft), save)}
+      submit={() => Effect.flatMap(configOf(draft.value), save)}
       submitLabel={t("Save", "保存")}
-      onCancel={onCancel}
+      onCancel={onClose}
       onDone={(saved) => {
         toast(savedSummary(saved))
-        onSaved()
+        onClose()
       }}
       extra={
         <Button icon="test" onPress={test}>
@@ -205,22 +164,20 @@ export function EntryForm({
             ["url", t("Remote server (HTTP)", "远程服务（HTTP）")],
             ["docs", t("Folder of documents", "文档目录")],
           ]}
-          value={draft.kind}
-          onChange={(kind) => change({ kind })}
+          {...bindKey(draft, "kind")}
         />
       </div>
-      <Target draft={draft} change={change} />
+      <Target draft={draft} />
       <TextField
         label={t("Description", "描述")}
         placeholder={t("What it is for. The model reads this too.", "说明它的用途，模型也会看到")}
-        value={draft.description}
-        onChange={(description) => change({ description })}
+        {...bindKey(draft, "description")}
       />
       {children}
       <Disclosure summary={t("Advanced", "高级设置")} startsOpen={unfolded}>
-        <AdvancedFields draft={draft} change={change} />
+        <AdvancedFields draft={draft} />
       </Disclosure>
-      {tested?.draft === draft && <TestOutcome result={tested.result} />}
+      {tested?.draft === draft.value && <TestOutcome result={tested.result} />}
       <FailureNotice of={action.failure} />
     </Form>
   )

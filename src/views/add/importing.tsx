@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
@@ -6,19 +7,14 @@ import type { ImportReport } from "../../domain/overview.ts"
 import type { Import } from "../../domain/requests.ts"
 import { listed, plural, revealed } from "../format.ts"
 import { CheckField, Form, TextField } from "../kit/fields.tsx"
-import { List, Paged, Section, Tag } from "../kit/layout.tsx"
-import { Answer, ProblemNotice } from "../kit/notice.tsx"
+import { List, Section, Tag } from "../kit/layout.tsx"
+import { Answer, ProblemList } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { transportLabel, vaultedSummary } from "../servers/wording.ts"
 import { api, type Call } from "../state/api.ts"
-import { useQuery } from "../state/hooks.ts"
-
-import { DestinationFields, type Placed } from "./destination.tsx"
-
-interface ImportProps extends Placed {
-  readonly onDone: () => void
-}
+import { bind, useQuery } from "../state/hooks.ts"
+import { type AddProps, DestinationFields } from "./destination.tsx"
 
 interface CandidateProps {
   readonly server: ImportReport["servers"][number]
@@ -81,11 +77,7 @@ function Choice({ request, report, isStale, onDone }: ChoiceProps): VNode {
       }}
     >
       <Section title={t("Preview", "预览")} about={files && t(`To be saved in ${files}`, `将保存到 ${files}`)}>
-        {report.problems.length > 0 && (
-          <Paged items={report.problems} size={3}>
-            {(page) => page.map((problem) => <ProblemNotice problem={problem} />)}
-          </Paged>
-        )}
+        <ProblemList of={report.problems} />
         <List items={report.servers} size={10}>
           {(server) => (
             <Candidate
@@ -100,8 +92,8 @@ function Choice({ request, report, isStale, onDone }: ChoiceProps): VNode {
   )
 }
 
-function Preview({ from, destination, onDone }: ImportProps & Pick<Import, "from">): VNode {
-  const request = { ...destination, from }
+function Preview({ from, destination, onDone }: AddProps & Pick<Import, "from">): VNode {
+  const request = { ...destination.value, from }
   const typed = JSON.stringify(request)
   const preview = useQuery(
     () =>
@@ -122,8 +114,8 @@ const EXAMPLES = `{ "mcpServers": { "docs": { "url": "https://example.com/mcp" }
 https://example.com/mcp
 npx -y @modelcontextprotocol/server-memory`
 
-export function FromText(props: ImportProps): VNode {
-  const [text, setText] = useState("")
+export function FromText(props: AddProps): VNode {
+  const text = useSignal("")
   return (
     <div class="stack">
       <TextField
@@ -131,31 +123,33 @@ export function FromText(props: ImportProps): VNode {
         rows={6}
         label={t("Any client’s config, a URL or a command line", "任意客户端的配置、URL 或命令行")}
         placeholder={EXAMPLES}
-        value={text}
-        onChange={setText}
+        {...bind(text)}
       />
       <DestinationFields {...props} />
-      {text.trim() && <Preview {...props} from={{ text }} />}
+      {text.value.trim() && <Preview {...props} from={{ text: text.value }} />}
     </div>
   )
 }
 
-export function FromClient(props: ImportProps): VNode {
+export function FromClient(props: AddProps): VNode {
   const { cwd } = props.project
   const sources = useQuery(() => api.transfer.importSources({ query: { cwd } }), [cwd])
-  const [source, setSource] = useState("")
+  const source = useSignal("")
   return (
     <>
-      <Answer to={sources}>
+      <Answer
+        to={sources}
+        empty={t("No other client’s config was found on this machine.", "本机上没有找到其他客户端的配置。")}
+      >
         {(found) => (
           <div class="stack tight" role="group" aria-label={t("Clients on this machine", "本机上的客户端")}>
-            {found.length === 0 && (
-              <p class="blank">
-                {t("No other client’s config was found on this machine.", "本机上没有找到其他客户端的配置。")}
-              </p>
-            )}
             {found.map(({ label, file, servers }) => (
-              <button type="button" class="card option" aria-pressed={file === source} onClick={() => setSource(file)}>
+              <button
+                type="button"
+                class="card option"
+                aria-pressed={file === source.value}
+                onClick={() => bind(source).onChange(file)}
+              >
                 <span class="line">
                   <b class="grow">{label}</b>
                   <span class="muted">{t(plural(servers.length, "server"), `${servers.length} 个服务`)}</span>
@@ -166,9 +160,9 @@ export function FromClient(props: ImportProps): VNode {
           </div>
         )}
       </Answer>
-      <TextField kind="code" label={t("Config file", "配置文件路径")} value={source} onChange={setSource} />
+      <TextField kind="code" label={t("Config file", "配置文件路径")} {...bind(source)} />
       <DestinationFields {...props} />
-      {source.trim() && <Preview {...props} from={{ source: source.trim() }} />}
+      {source.value.trim() && <Preview {...props} from={{ source: source.value.trim() }} />}
     </>
   )
 }

@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Schema from "effect/Schema"
@@ -10,7 +11,7 @@ import { CheckField, Form, TextField } from "../kit/fields.tsx"
 import { HeadersEditor, PairsEditor } from "../kit/list-editors.tsx"
 import { t } from "../locale.ts"
 import { api } from "../state/api.ts"
-import { useFields } from "../state/hooks.ts"
+import { bindKey } from "../state/hooks.ts"
 import { objectText, type Pair, parseObject, parsePairs } from "../state/parse.ts"
 
 /** Only these are sent, so that a change made elsewhere to another field survives. */
@@ -31,9 +32,9 @@ interface EndpointFormProps {
 
 export function EndpointForm({ name, isNew, endpoint, close }: EndpointFormProps): VNode {
   const headers: ReadonlyArray<Pair> = Object.entries(endpoint?.headers ?? {})
-  const [fields, change] = useFields({ name, label: "", baseUrl: "", confirm: false, ...endpoint, headers })
+  const form = useSignal({ name, label: "", baseUrl: "", confirm: false, ...endpoint, headers })
   const save = Effect.gen(function* () {
-    const { baseUrl, confirm } = fields
+    const { baseUrl, confirm, ...fields } = form.value
     const typed = { label: fields.label.trim(), baseUrl, confirm, headers: yield* parsePairs(fields.headers) }
     if (!endpoint) return yield* api.connections.addEndpoint({ payload: { ...typed, name: fields.name.trim() } })
     const { label: newLabel, ...changed } = changes(endpoint, typed)
@@ -49,8 +50,7 @@ export function EndpointForm({ name, isNew, endpoint, close }: EndpointFormProps
             "The server name that the model sees, whichever endpoint is active.",
             "模型看到的服务名称，不随端点切换而改变。",
           )}
-          value={fields.name}
-          onChange={(name) => change({ name })}
+          {...bindKey(form, "name")}
         />
       )}
       <div class="columns">
@@ -58,24 +58,21 @@ export function EndpointForm({ name, isNew, endpoint, close }: EndpointFormProps
           required
           label={t("Endpoint label", "端点名称")}
           placeholder={t("paper", "模拟盘")}
-          value={fields.label}
-          onChange={(label) => change({ label })}
+          {...bindKey(form, "label")}
         />
         <TextField
           required
           kind="code"
           label={t("Base URL", "基础地址")}
           placeholder="http://127.0.0.1:8000"
-          value={fields.baseUrl}
-          onChange={(baseUrl) => change({ baseUrl })}
+          {...bindKey(form, "baseUrl")}
         />
       </div>
-      <HeadersEditor value={fields.headers} onChange={(headers) => change({ headers })} />
+      <HeadersEditor {...bindKey(form, "headers")} />
       <CheckField
         label={t("Ask before every call that is not read-only", "每次非只读调用前先询问")}
         hint={t("For live trading and production.", "适用于实盘和生产环境。")}
-        value={fields.confirm}
-        onChange={(confirm) => change({ confirm })}
+        {...bindKey(form, "confirm")}
       />
     </Form>
   )
@@ -85,9 +82,10 @@ const decodeOptions = Schema.decodeUnknownEffect(Options, { onExcessProperty: "e
 
 export function ConnectionForm({ connection, close }: { connection: Connection; close: () => void }): VNode {
   const checks: ReadonlyArray<Pair> = Object.entries(connection.checks)
-  const [fields, change] = useFields({ mcpPath: connection.mcpPath, checks, options: objectText(connection.options) })
+  const form = useSignal({ mcpPath: connection.mcpPath, checks, options: objectText(connection.options) })
   const optionsLabel = draftLabels().others
   const save = Effect.gen(function* () {
+    const fields = form.value
     const options = yield* decodeOptions(yield* parseObject(optionsLabel, fields.options)).pipe(
       Effect.catch(({ message }) => invalid({ en: `${optionsLabel}: ${message}`, zh: `${optionsLabel}：${message}` })),
     )
@@ -101,8 +99,7 @@ export function ConnectionForm({ connection, close }: { connection: Connection; 
         kind="code"
         label={t("MCP path", "MCP 路径")}
         hint={t("Added to the active endpoint’s base URL.", "拼接在当前端点的基础地址之后。")}
-        value={fields.mcpPath}
-        onChange={(mcpPath) => change({ mcpPath })}
+        {...bindKey(form, "mcpPath")}
       />
       <PairsEditor
         label={t("REST checks", "REST 检查")}
@@ -111,16 +108,14 @@ export function ConnectionForm({ connection, close }: { connection: Connection; 
           "A name and a path to GET. Only the outcome and its time are kept.",
           "填写名称和 GET 请求的路径。只记录结果与耗时。",
         )}
-        value={fields.checks}
-        onChange={(checks) => change({ checks })}
+        {...bindKey(form, "checks")}
       />
       <TextField
         kind="code"
         rows={2}
         label={optionsLabel}
         placeholder={'{ "toolCallTimeoutMs": 120000 }'}
-        value={fields.options}
-        onChange={(options) => change({ options })}
+        {...bindKey(form, "options")}
       />
     </Form>
   )

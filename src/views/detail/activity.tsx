@@ -46,10 +46,12 @@ function LogLines({ lines }: { readonly lines: ReadonlyArray<LogLine> }): VNode 
 
 export function Log({ project, server }: OfServer): VNode {
   const query = useQuery(() => api.inspection.logs({ query: refOf(project.cwd, server) }), [], POLL_MS)
-  const none = (
-    <p class="blank">{t("Nothing is logged yet. New lines appear here.", "暂无日志，新的日志会实时显示在这里。")}</p>
+  const empty = t("Nothing is logged yet. New lines appear here.", "暂无日志，新的日志会实时显示在这里。")
+  return (
+    <Answer to={query} empty={empty}>
+      {(lines) => <LogLines lines={lines} />}
+    </Answer>
   )
-  return <Answer to={query}>{(lines) => (lines.length ? <LogLines lines={lines} /> : none)}</Answer>
 }
 
 function outcomeHealth(outcome: CallRecord["outcome"]): Health {
@@ -115,6 +117,10 @@ function CallHistory({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): 
 
 export function Calls({ project, server }: OfServer): VNode {
   const query = useQuery(() => api.inspection.recentCalls({ query: refOf(project.cwd, server) }), [], POLL_MS)
-  const none = <p class="blank">{t("No calls yet.", "暂无调用记录。")}</p>
-  return <Answer to={query}>{(calls) => (calls.length ? <CallHistory calls={calls} /> : none)}</Answer>
+  const empty = t("No calls yet.", "暂无调用记录。")
+  return (
+    <Answer to={query} empty={empty}>
+      {(calls) => <CallHistory calls={calls} />}
+    </Answer>
+  )
 }

@@ -3,8 +3,7 @@ import { useState } from "preact/hooks"
 import { bytes, json, moment, toolCount } from "../format.ts"
 import { serverHealth, unlessStale } from "../health.ts"
 import { Button } from "../kit/button.tsx"
-import type { Choices } from "../kit/fields.tsx"
-import { Output, Screen, Tabs } from "../kit/layout.tsx"
+import { Output, Screen, type Tab, Tabs } from "../kit/layout.tsx"
 import { Status } from "../kit/light.tsx"
 import { Answer, FailureNotice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
@@ -19,8 +18,6 @@ import { useAction, useQuery } from "../state/hooks.ts"
 import { Calls, Log } from "./activity.tsx"
 import { Prompts, Resources } from "./resources.tsx"
 import { Tools } from "./tools.tsx"
-
-type Tab = "tools" | "resources" | "prompts" | "log" | "calls" | "config"
 
 function Config({ project: { cwd }, server }: OfServer): VNode {
   const action = useAction()
@@ -37,39 +34,28 @@ function Config({ project: { cwd }, server }: OfServer): VNode {
   )
 }
 
-function Inside(props: OfServer): VNode {
+function ServerTabs(props: OfServer): VNode {
   const { project, server } = props
-  const [chosen, setChosen] = useState<Tab>("tools")
+  const [chosen, setChosen] = useState("tools")
   // Not on every change of state: asking for a failing server's tools is what makes its state change.
   const changes = [server.revision, server.toolCount, server.toolBytes, server.loggedIn]
   const tools = useQuery(() => api.running.tools({ query: refOf(project.cwd, server) }), changes)
-  const all: Choices<Tab> = [
-    ["tools", t("Tools", "工具")],
-    ["resources", t("Resources", "资源")],
-    ["prompts", t("Prompts", "提示词")],
-    ["log", t("Log", "日志")],
-    ["calls", t("Calls", "调用记录")],
-    ["config", t("Config", "配置")],
+  const toolsView =
+    server.error && !tools.value ? (
+      <p class="blank">{t("Its tools appear once it has connected.", "连接成功后，这里会列出它的工具。")}</p>
+    ) : (
+      <Answer to={tools}>{(list) => <Tools {...props} list={list} onChanged={tools.reload} />}</Answer>
+    )
+  const all: ReadonlyArray<Tab<string>> = [
+    ["tools", t("Tools", "工具"), toolsView],
+    ["resources", t("Resources", "资源"), tools.value?.hasResources && <Resources {...props} />],
+    ["prompts", t("Prompts", "提示词"), tools.value?.hasPrompts && <Prompts {...props} />],
+    ["log", t("Log", "日志"), <Log {...props} />],
+    ["calls", t("Calls", "调用记录"), <Calls {...props} />],
+    ["config", t("Config", "配置"), <Config {...props} />],
   ]
-  const offered = (tab: Tab): boolean =>
-    (tab !== "resources" || tools.value?.hasResources === true) &&
-    (tab !== "prompts" || tools.value?.hasPrompts === true)
-  const tab = offered(chosen) ? chosen : "tools"
-  return (
-    <Tabs tabs={all.filter(([id]) => offered(id))} value={tab} onChange={setChosen}>
-      {tab === "tools" &&
-        (server.error && !tools.value ? (
-          <p class="blank">{t("Its tools appear once it has connected.", "连接成功后，这里会列出它的工具。")}</p>
-        ) : (
-          <Answer to={tools}>{(list) => <Tools {...props} list={list} onChanged={tools.reload} />}</Answer>
-        ))}
-      {tab === "resources" && <Resources {...props} />}
-      {tab === "prompts" && <Prompts {...props} />}
-      {tab === "log" && <Log {...props} />}
-      {tab === "calls" && <Calls {...props} />}
-      {tab === "config" && <Config {...props} />}
-    </Tabs>
-  )
+  const tabs = all.filter(([, , content]) => content)
+  return <Tabs tabs={tabs} value={tabs.some(([id]) => id === chosen) ? chosen : "tools"} onChange={setChosen} />
 }
 
 function Summary({ project, server }: OfServer): VNode {
@@ -120,7 +106,7 @@ export function DetailScreen({ project, id, go, onBack }: DetailProps): VNode {
       <Summary {...shown} />
       <FailureNotice of={action.failure} />
       {awaitsApproval(server) && <ApprovalCard {...shown} />}
-      {mayRun(server) ? <Inside {...shown} /> : <Config {...shown} />}
+      {mayRun(server) ? <ServerTabs {...shown} /> : <Config {...shown} />}
     </Screen>
   )
 }

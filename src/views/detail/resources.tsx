@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import type { ComponentChildren, VNode } from "preact"
 import { useState } from "preact/hooks"
 import type { Prompt, Resource, ResourceContent } from "../../domain/catalog.ts"
@@ -8,7 +9,7 @@ import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
-import { type Query, useQuery } from "../state/hooks.ts"
+import { bind, type Query, useQuery } from "../state/hooks.ts"
 
 interface CardsProps<A> {
   readonly query: Query<ReadonlyArray<A>>
@@ -17,20 +18,16 @@ interface CardsProps<A> {
 }
 
 const Cards = <A,>({ query, none, children }: CardsProps<A>): VNode => (
-  <Answer to={query}>
-    {(items) =>
-      items.length === 0 ? (
-        <p class="blank">{none}</p>
-      ) : (
-        <List items={items}>
-          {(item) => (
-            <li key={item} class="card">
-              {children(item)}
-            </li>
-          )}
-        </List>
-      )
-    }
+  <Answer to={query} empty={none}>
+    {(items) => (
+      <List items={items}>
+        {(item) => (
+          <li key={item} class="card">
+            {children(item)}
+          </li>
+        )}
+      </List>
+    )}
   </Answer>
 )
 
@@ -42,12 +39,12 @@ function Content({ content: { uri, mimeType, text, blob = "" } }: { readonly con
 }
 
 function ResourceReader({ project, server, resource }: OfServer & { readonly resource: Resource }): VNode {
-  const [uri, setUri] = useState(resource.uri)
+  const uri = useSignal(resource.uri)
   const [contents, setContents] = useState<ReadonlyArray<ResourceContent>>([])
   return (
     <>
       <Form
-        submit={() => api.running.readResource({ payload: { cwd: project.cwd, name: server.name, uri } })}
+        submit={() => api.running.readResource({ payload: { cwd: project.cwd, name: server.name, uri: uri.value } })}
         submitLabel={t("Read", "读取")}
         onDone={setContents}
       >
@@ -56,8 +53,7 @@ function ResourceReader({ project, server, resource }: OfServer & { readonly res
           kind="code"
           label="URI"
           hint={resource.template ? t("Fill in the parts in braces.", "请把花括号部分替换为实际的值。") : undefined}
-          value={uri}
-          onChange={setUri}
+          {...bind(uri)}
         />
       </Form>
       {contents.map((content) => (

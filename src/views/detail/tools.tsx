@@ -1,5 +1,5 @@
+import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
 import type { ToolList, ToolView } from "../../domain/overview.ts"
 import type { SetToolRule } from "../../domain/requests.ts"
 import { bytes, listed, matches } from "../format.ts"
@@ -10,7 +10,7 @@ import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
-import { useAction } from "../state/hooks.ts"
+import { bind, useAction } from "../state/hooks.ts"
 import { type Parameter, parametersOf, shownValue } from "./parameters.ts"
 import { TryTool } from "./try-tool.tsx"
 
@@ -110,13 +110,13 @@ interface ToolsProps extends OfServer {
 }
 
 export function Tools({ list, ...rest }: ToolsProps): VNode {
-  const [query, setQuery] = useState("")
-  const shown = list.tools.filter((tool) => matches(query, tool.name, tool.description))
+  const query = useSignal("")
+  const shown = list.tools.filter((tool) => matches(query.value, tool.name, tool.description))
   const filter = t("Filter tools", "筛选工具")
   return (
     <>
-      {(list.tools.length > 5 || query) && (
-        <TextField bare kind="search" label={filter} placeholder={filter} value={query} onChange={setQuery} />
+      {(list.tools.length > 5 || query.value) && (
+        <TextField bare kind="search" label={filter} placeholder={filter} {...bind(query)} />
       )}
       {list.instructions && (
         <Disclosure summary={t("The server’s instructions to the model", "服务给模型的说明")}>
@@ -124,7 +124,7 @@ export function Tools({ list, ...rest }: ToolsProps): VNode {
         </Disclosure>
       )}
       {shown.length === 0 && <p class="blank">{t("No tools.", "没有工具。")}</p>}
-      <List key={query} items={shown}>
+      <List key={query.value} items={shown}>
         {(tool) => <ToolCard key={tool.name} {...rest} tool={tool} />}
       </List>
       <Paged items={list.withheld} size={5}>

@@ -14,16 +14,11 @@ import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { endpointOf, type OfServer } from "../project.ts"
 import { api, type Call, refOf } from "../state/api.ts"
+import type { Binding } from "../state/hooks.ts"
 import { objectText, parseObject } from "../state/parse.ts"
 import { argumentsOf, optionsOf, type Parameter, shownValue } from "./parameters.ts"
 
-interface ArgumentProps {
-  readonly parameter: Parameter
-  readonly value: string
-  readonly onChange: (text: string) => void
-}
-
-function ArgumentField({ parameter, ...field }: ArgumentProps): VNode {
+function ArgumentField({ parameter, ...field }: Binding<string> & { readonly parameter: Parameter }): VNode {
   const { name, type, required } = parameter
   const options = optionsOf(parameter).map((option) => [JSON.stringify(option), shownValue(option)] as const)
   if (options.length)

@@ -1,28 +1,26 @@
 import type { ComponentChildren, VNode } from "preact"
 import { t } from "../locale.ts"
 import type { Call } from "../state/api.ts"
-import { useAction, useUniqueId } from "../state/hooks.ts"
+import { type Binding, useAction, useUniqueId } from "../state/hooks.ts"
 import { Button, usePress } from "./button.tsx"
 import { FailureNotice } from "./notice.tsx"
 
-interface FieldProps<A> {
+interface FieldProps<A> extends Binding<A> {
   readonly label: string
   readonly hint?: string
-  readonly value: A
-  readonly onChange: (value: A) => void
   /** Keeps the label for screen readers only. */
   readonly bare?: boolean
   readonly required?: boolean
 }
 
-interface Wiring {
+interface ControlProps {
   readonly id: string
   readonly required: boolean | undefined
   readonly "aria-describedby": string | undefined
 }
 
 function Field(
-  props: Omit<FieldProps<never>, "value" | "onChange"> & { readonly children: (wiring: Wiring) => VNode },
+  props: Omit<FieldProps<never>, keyof Binding<never>> & { readonly children: (control: ControlProps) => VNode },
 ): VNode {
   const { label, hint, bare, required, children } = props
   const id = useUniqueId()
@@ -58,11 +56,11 @@ export function TextField({ value, onChange, placeholder, kind, rows, ...field }
   }
   return (
     <Field {...field}>
-      {(wiring) => {
-        if (rows) return <textarea {...wiring} {...shared} rows={rows} style={{ "--rows": rows }} />
-        if (kind === "secret") return <input {...wiring} {...shared} type="password" autocomplete="new-password" />
-        if (kind === "search") return <input {...wiring} {...shared} type="search" autocomplete="off" />
-        return <input {...wiring} {...shared} type="text" autocomplete="off" />
+      {(control) => {
+        if (rows) return <textarea {...control} {...shared} rows={rows} style={{ "--rows": rows }} />
+        if (kind === "secret") return <input {...control} {...shared} type="password" autocomplete="new-password" />
+        if (kind === "search") return <input {...control} {...shared} type="search" autocomplete="off" />
+        return <input {...control} {...shared} type="text" autocomplete="off" />
       }}
     </Field>
   )
@@ -78,8 +76,8 @@ export function SelectField<A>(props: FieldProps<A> & { readonly choices: Choice
   }
   return (
     <Field {...field}>
-      {(wiring) => (
-        <select {...wiring} class="input" onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+      {(control) => (
+        <select {...control} class="input" onChange={(event) => choose(event.currentTarget.selectedIndex)}>
           {choices.map(([choice, label]) => (
             <option selected={choice === value}>{label}</option>
           ))}

@@ -1,9 +1,8 @@
-import type { ComponentChildren, VNode } from "preact"
+import { type ComponentChildren, Fragment, type VNode } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { t } from "../locale.ts"
-import { useUniqueId } from "../state/hooks.ts"
+import { type Binding, useUniqueId } from "../state/hooks.ts"
 import { IconButton } from "./button.tsx"
-import type { Choices } from "./fields.tsx"
 
 interface Parent {
   readonly children: ComponentChildren
@@ -25,12 +24,13 @@ export const Output = ({ text }: { readonly text: string }): VNode => (
   </pre>
 )
 
-interface TabsProps<A> extends Parent {
-  readonly tabs: Choices<A>
-  readonly value: A
-  readonly onChange: (value: A) => void
+export type Tab<A> = readonly [id: A, label: string, content?: ComponentChildren]
+
+interface TabsProps<A> extends Binding<A>, Partial<Parent> {
+  readonly tabs: ReadonlyArray<Tab<A>>
 }
 
+/** Shows the chosen tab's content. `children` stay mounted whichever is chosen. */
 export function Tabs<A extends string>({ tabs, value, onChange, children }: TabsProps<A>): VNode {
   const id = useUniqueId()
   function move(event: KeyboardEvent, from: number): void {
@@ -63,6 +63,7 @@ export function Tabs<A extends string>({ tabs, value, onChange, children }: Tabs
       </div>
       <div class="stack" role="tabpanel" id={id} aria-labelledby={`${id}-${value}`}>
         {children}
+        <Fragment key={value}>{tabs.find(([tab]) => tab === value)?.[2]}</Fragment>
       </div>
     </>
   )

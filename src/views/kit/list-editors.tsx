@@ -3,21 +3,20 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { isCredentialName, MASK } from "../../domain/secrets.ts"
 import { hasPlaceholder } from "../../domain/variables.ts"
 import { t } from "../locale.ts"
+import type { Binding } from "../state/hooks.ts"
 import type { Pair } from "../state/parse.ts"
 import { Button, IconButton } from "./button.tsx"
 import { TextField } from "./fields.tsx"
 
-interface EditorProps<A> {
+interface EditorProps<A> extends Binding<ReadonlyArray<A>> {
   readonly label: string
   readonly hint?: string
   readonly addLabel: string
-  readonly value: ReadonlyArray<A>
-  readonly onChange: (value: ReadonlyArray<A>) => void
 }
 
 interface RowsProps<A> extends EditorProps<A> {
   readonly blank: A
-  readonly children: (row: A, change: (row: A) => void, position: number) => ComponentChildren
+  readonly children: (row: Binding<A>, position: number) => ComponentChildren
 }
 
 function Rows<A>({ label, hint, addLabel, value, onChange, blank, children }: RowsProps<A>): VNode {
@@ -34,7 +33,7 @@ function Rows<A>({ label, hint, addLabel, value, onChange, blank, children }: Ro
       <legend class="label">{label}</legend>
       {value.map((row, index) => (
         <div class="editor-row">
-          {children(row, (changed) => onChange(value.with(index, changed)), index + 1)}
+          {children({ value: row, onChange: (changed) => onChange(value.with(index, changed)) }, index + 1)}
           <IconButton
             icon="close"
             label={t(`Remove row ${index + 1}`, `删除第 ${index + 1} 行`)}
@@ -52,19 +51,11 @@ function Rows<A>({ label, hint, addLabel, value, onChange, blank, children }: Ro
 
 export const ListEditor = (props: EditorProps<string>): VNode => (
   <Rows {...props} blank="">
-    {(text, change, position) => (
-      <TextField bare kind="code" rows={1} label={`${props.label} ${position}`} value={text} onChange={change} />
-    )}
+    {(row, position) => <TextField bare kind="code" rows={1} label={`${props.label} ${position}`} {...row} />}
   </Rows>
 )
 
-interface PairProps {
-  readonly pair: Pair
-  readonly position: number
-  readonly onChange: (pair: Pair) => void
-}
-
-function PairRow({ pair: [key, value], position, onChange }: PairProps): VNode {
+function PairRow({ value: [key, value], onChange, position }: Binding<Pair> & { readonly position: number }): VNode {
   const [shown, setShown] = useState(false)
   const [multiline] = useState(value.includes("\n"))
   const secret = isCredentialName(key) && !hasPlaceholder(value) && !value.includes(MASK)
@@ -101,7 +92,7 @@ function PairRow({ pair: [key, value], position, onChange }: PairProps): VNode {
 
 export const PairsEditor = (props: EditorProps<Pair>): VNode => (
   <Rows<Pair> {...props} blank={["", ""]}>
-    {(pair, change, position) => <PairRow pair={pair} position={position} onChange={change} />}
+    {(row, position) => <PairRow {...row} position={position} />}
   </Rows>
 )
 
@@ -111,7 +102,7 @@ export const secretsHint = (): string =>
     "凭据会存入密钥库；${NAME} 可引用密钥或环境变量；保留 *** 即沿用已保存的值。",
   )
 
-export const HeadersEditor = (props: Pick<EditorProps<Pair>, "value" | "onChange">): VNode => (
+export const HeadersEditor = (props: Binding<ReadonlyArray<Pair>>): VNode => (
   <PairsEditor
     {...props}
     label={t("Headers", "请求头")}

@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from "preact"
 import type { Problem } from "../../domain/entry.ts"
-import { explain, type Explanation } from "../../domain/explain.ts"
-import { say } from "../../domain/localized.ts"
+import { explain, type Explanation, placeOf } from "../../domain/explain.ts"
+import { type Localized, say } from "../../domain/localized.ts"
+import type { Incident } from "../../domain/status.ts"
 import type { Tone } from "../health.ts"
 import { pick, t } from "../locale.ts"
-import type { Failure } from "../state/api.ts"
 import type { Query } from "../state/hooks.ts"
 import type { Outage } from "../state/live.ts"
 import { Button } from "./button.tsx"
+import { Paged } from "./layout.tsx"
 import { Light } from "./light.tsx"
 
 interface NoticeProps {
@@ -25,7 +26,13 @@ export const Notice = ({ tone, role, actions, children }: NoticeProps): VNode =>
   </div>
 )
 
-function explainFailure(failure: Failure): Explanation {
+function explainFailure(failure: Outage): Explanation {
+  if (failure === "offline") {
+    return {
+      cause: say("DSH is not answering, so the servers’ state is unknown.", "DSH 没有响应，暂时无法获取各服务的状态。"),
+      next: say("This recovers by itself once DSH is back.", "DSH 恢复后会自动重新连接。"),
+    }
+  }
   const reload = say("Reload the page: the plugin may have been updated.", "请刷新页面：插件可能已经更新。")
   if (failure._tag === "SchemaError") {
     return { cause: say(`Unexpected data: ${failure.message}`, `数据不符合预期：${failure.message}`), next: reload }
@@ -64,57 +71,68 @@ export const WithCode = ({ text }: { readonly text: string }): VNode => (
   <>{text.split("`").map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>
 )
 
+interface ExplainedProps extends Explanation {
+  /** What it is about, such as a server or a folder. */
+  readonly subject?: string
+}
+
+export const Explained = ({ subject, cause, next }: ExplainedProps): VNode => (
+  <>
+    <p class="lines">
+      {subject && <b>{t(`${subject}: `, `${subject}：`)}</b>}
+      {pick(cause)}
+    </p>
+    {next && (
+      <p class="muted">
+        <WithCode text={pick(next)} />
+      </p>
+    )}
+  </>
+)
+
 interface FailureProps extends Pick<NoticeProps, "actions"> {
-  readonly of: Failure | undefined
+  readonly of: Outage | undefined
   /** A server's standing state, as opposed to the outcome of something that the user just did. */
   readonly standing?: boolean
   /** In place of the error's own next step. */
-  readonly next?: string
+  readonly next?: Localized
 }
 
 /** An error's cause and its next step. */
 export function FailureNotice({ of: failure, standing, next, actions }: FailureProps): VNode | null {
   if (!failure) return null
-  const explanation = explainFailure(failure)
-  const step = next ?? (explanation.next && pick(explanation.next))
   return (
     <Notice tone="bad" role={standing ? undefined : "alert"} actions={actions}>
-      <p class="lines">{pick(explanation.cause)}</p>
-      {step && (
-        <p class="muted">
-          <WithCode text={step} />
-        </p>
-      )}
+      <Explained {...explainFailure(failure)} {...(next && { next })} />
     </Notice>
   )
 }
 
-export function OutageNotice({ outage }: { readonly outage: Outage }): VNode {
-  if (outage !== "offline") return <FailureNotice of={outage} />
-  return (
-    <Notice tone="bad" role="alert">
-      <p>{t("DSH is not answering, so the servers’ state is unknown.", "DSH 没有响应，暂时无法获取各服务的状态。")}</p>
-      <p class="muted">{t("This recovers by itself once DSH is back.", "DSH 恢复后会自动重新连接。")}</p>
+/** Failures of the plugin itself, as opposed to a server's. */
+export const Incidents = ({ of: incidents }: { readonly of: ReadonlyArray<Incident> }): ReadonlyArray<VNode> =>
+  incidents.map(({ subject, reason }) => (
+    <Notice key={subject} tone="bad" role="alert">
+      <Explained subject={subject} cause={reason} next={reason.next} />
     </Notice>
-  )
+  ))
+
+interface ProblemsProps {
+  readonly of: ReadonlyArray<Problem>
+  readonly actions?: (problem: Problem) => ComponentChildren
 }
 
-export function ProblemNotice({
-  problem,
-  actions,
-}: { readonly problem: Problem } & Pick<NoticeProps, "actions">): VNode {
-  const { file, line, column, server, message } = problem
-  return (
-    <Notice tone="attention" actions={actions}>
-      <p class="lines">
-        {server && <b>{t(`${server}: `, `${server}：`)}</b>}
-        {pick(message)}
-      </p>
-      {message.next && <p class="muted">{pick(message.next)}</p>}
-      <p class="muted mono">{[file, line, column].filter(Boolean).join(":")}</p>
-    </Notice>
-  )
-}
+export const ProblemList = ({ of: problems, actions }: ProblemsProps): VNode => (
+  <Paged items={problems} size={3}>
+    {(page) =>
+      page.map((problem) => (
+        <Notice tone="attention" actions={actions?.(problem)}>
+          <Explained subject={problem.server} cause={problem.message} next={problem.message.next} />
+          <p class="muted mono">{placeOf({ ...problem, server: undefined })}</p>
+        </Notice>
+      ))
+    }
+  </Paged>
+)
 
 export const Loading = (): VNode => (
   <p class="blank" role="status">
@@ -124,12 +142,15 @@ export const Loading = (): VNode => (
 
 interface AnswerProps<A> {
   readonly to: Query<A>
+  /** Shown in place of a list that has no items. */
+  readonly empty?: string
   readonly children: (value: A) => ComponentChildren
 }
 
 /** A query's value, its failure or a sign of waiting. */
-export function Answer<A>({ to: query, children }: AnswerProps<A>): VNode {
-  if (query.value !== undefined) return <>{children(query.value)}</>
-  if (!query.failure) return <Loading />
-  return <FailureNotice of={query.failure} actions={<Button onPress={query.reload}>{t("Retry", "重试")}</Button>} />
+export function Answer<A>({ to: { value, failure, reload }, empty, children }: AnswerProps<A>): VNode {
+  if (empty && Array.isArray(value) && value.length === 0) return <p class="blank">{empty}</p>
+  if (value !== undefined) return <>{children(value)}</>
+  if (!failure) return <Loading />
+  return <FailureNotice of={failure} actions={<Button onPress={reload}>{t("Retry", "重试")}</Button>} />
 }

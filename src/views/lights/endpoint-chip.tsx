@@ -1,5 +1,5 @@
 import type { VNode } from "preact"
-import { activeEndpoint, type Connection, type Endpoint } from "../../domain/connection.ts"
+import { activeEndpoint, type Connection } from "../../domain/connection.ts"
 import { ConfirmTag } from "../connections/endpoint-row.tsx"
 import { useSwitch } from "../connections/switching.ts"
 import { Icon } from "../kit/icon.tsx"
@@ -9,15 +9,8 @@ import { Popover } from "../kit/popover.tsx"
 import { t } from "../locale.ts"
 import { useAction } from "../state/hooks.ts"
 
-function Endpoints({
-  connection,
-  active,
-  close,
-}: {
-  connection: Connection
-  active: Endpoint
-  close: () => void
-}): VNode {
+function Endpoints({ connection, close }: { connection: Connection; close: () => void }): VNode {
+  const active = activeEndpoint(connection)
   const action = useAction()
   const switchTo = useSwitch(connection.name, action, close)
   return (
@@ -65,7 +58,7 @@ export function EndpointChip({ connection }: { readonly connection: Connection }
         </>
       }
     >
-      {(close) => <Endpoints connection={connection} active={active} close={close} />}
+      {(close) => <Endpoints connection={connection} close={close} />}
     </Popover>
   )
 }

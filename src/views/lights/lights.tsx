@@ -4,7 +4,7 @@ import { QMT } from "../../domain/qmt.ts"
 import { checkHealth, checkLabel, type Health, overallHealth, unknownHealth } from "../health.ts"
 import { Tag } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"
-import { Loading, OutageNotice } from "../kit/notice.tsx"
+import { FailureNotice, Loading } from "../kit/notice.tsx"
 import { Popover } from "../kit/popover.tsx"
 import { Surface, type SurfaceProps } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
@@ -23,8 +23,8 @@ interface LightsProps extends SurfaceProps {
 const QMT_CHECKS = ["connection", "positions", "quotes"]
 
 function SessionLights({ cwd, place }: Omit<LightsProps, "toast">): VNode | null {
-  const { overview, outage } = useLive(cwd)
-  const { servers = [], connections = [] } = overview ?? {}
+  const { project, outage } = useLive(cwd)
+  const { servers = [], connections = [] } = project ?? {}
   const qmt = connections.find(({ name, endpoints }) => name === QMT && endpoints.length > 0)
   // One light fits in the composer. QMT's four and their chip need a row of their own.
   if (place === (qmt ? "composer" : "above-composer")) return null
@@ -37,7 +37,7 @@ function SessionLights({ cwd, place }: Omit<LightsProps, "toast">): VNode | null
       name: checkLabel(check),
       ...(outage ? unknownHealth() : checkHealth(qmt?.results[check])),
     })),
-    { name: "MCP", ...(outage ? down : overview ? overallHealth(servers) : unknownHealth()) },
+    { name: "MCP", ...(outage ? down : project ? overallHealth(servers) : unknownHealth()) },
   ]
   const pending = outage ? 0 : servers.filter(awaitsApproval).length
   const toApprove = pending ? t(`${pending} to approve`, `${pending} 个待批准`) : ""
@@ -64,10 +64,7 @@ function SessionLights({ cwd, place }: Omit<LightsProps, "toast">): VNode | null
         tooltip={lights.map(({ name, label }) => t(`${name}: ${label}`, `${name}：${label}`)).join("\n")}
         trigger={trigger}
       >
-        {() => {
-          if (outage) return <OutageNotice outage={outage} />
-          return overview ? <StatusPanel project={{ ...overview, cwd, stale: false }} /> : <Loading />
-        }}
+        {() => (outage ? <FailureNotice of={outage} /> : project ? <StatusPanel project={project} /> : <Loading />)}
       </Popover>
       {connections
         .filter((connection) => connection === qmt || activeEndpoint(connection)?.confirm)

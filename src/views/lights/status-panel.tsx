@@ -6,7 +6,7 @@ import { serverHealth, type Tone } from "../health.ts"
 import { usePress } from "../kit/button.tsx"
 import { List } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"
-import { FailureNotice } from "../kit/notice.tsx"
+import { FailureNotice, Incidents } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import { type InProject, mayRun, type OfServer } from "../project.ts"
 import { Approvals } from "../servers/approvals.tsx"
@@ -59,6 +59,7 @@ export function StatusPanel({ project }: InProject): VNode {
         </button>
       </div>
       <FailureNotice of={action.failure} />
+      <Incidents of={project.incidents} />
       <Approvals project={project} />
       <List items={inUse} size={10} ruled>
         {(server) => <Row key={server.id} project={project} server={server} />}

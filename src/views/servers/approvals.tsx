@@ -12,7 +12,8 @@ import { awaitsApproval, type InProject, type OfServer } from "../project.ts"
 import { api } from "../state/api.ts"
 import { type Action, useAction } from "../state/hooks.ts"
 
-const IN_THE_TARGET = new Set(["command", "args", "url", "docs", "plugin", "code", "description"])
+/** Fields that the command line or address already shows, or that do not change what runs. */
+const NOT_LISTED = new Set(["command", "args", "url", "docs", "plugin", "code", "description"])
 
 function useApproval(cwd: string): [Action, (servers: ReadonlyArray<ServerView>) => Promise<void>] {
   const action = useAction()
@@ -40,7 +41,7 @@ const Changes = ({ changes }: { readonly changes: NonNullable<PendingApproval["c
 export function ApprovalCard({ project, server }: OfServer): VNode {
   const [action, approve] = useApproval(project.cwd)
   const { variables = [], changes } = server.approval ?? {}
-  const rest = Object.entries(server.config).filter(([key]) => !IN_THE_TARGET.has(key))
+  const rest = Object.entries(server.config).filter(([key]) => !NOT_LISTED.has(key))
   const verb =
     "url" in server.config
       ? t("Connects to", "将连接")

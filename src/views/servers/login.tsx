@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
@@ -11,15 +12,14 @@ import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
-import { useQuery } from "../state/hooks.ts"
-
+import { bind, useQuery } from "../state/hooks.ts"
 import { testSummary } from "./wording.ts"
 
 function Login({ project: { cwd }, server, close }: OfServer & { readonly close: () => void }): VNode {
   const { toast } = useOverlays()
   const { name } = server
   const [address, setAddress] = useState<string>()
-  const [redirect, setRedirect] = useState("")
+  const redirect = useSignal("")
   function finish(result: TestResult): void {
     close()
     toast(t("Logged in. ", "已登录。") + testSummary(result))
@@ -56,17 +56,11 @@ function Login({ project: { cwd }, server, close }: OfServer & { readonly close:
       {address && (
         <Disclosure summary={t("The browser ended on an error page?", "浏览器最后停在了错误页面？")}>
           <Form
-            submit={() => api.login.finishLogin({ payload: { cwd, name, redirect: redirect.trim() } })}
+            submit={() => api.login.finishLogin({ payload: { cwd, name, redirect: redirect.value.trim() } })}
             submitLabel={t("Finish login", "完成登录")}
             onDone={finish}
           >
-            <TextField
-              required
-              kind="code"
-              label={t("The address of that page", "该页面的地址")}
-              value={redirect}
-              onChange={setRedirect}
-            />
+            <TextField required kind="code" label={t("The address of that page", "该页面的地址")} {...bind(redirect)} />
           </Form>
         </Disclosure>
       )}

@@ -1,5 +1,5 @@
+import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
 import type { ServerView } from "../../domain/overview.ts"
 import { State } from "../../domain/status.ts"
 import { ConfirmTag } from "../connections/endpoint-row.tsx"
@@ -12,7 +12,7 @@ import { Light } from "../kit/light.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import { endpointOf, type InProject, type Navigating, type OfServer } from "../project.ts"
-import { useAction } from "../state/hooks.ts"
+import { bind, useAction } from "../state/hooks.ts"
 import { Approvals } from "./approvals.tsx"
 import { ContextBar } from "./context-bar.tsx"
 import { HostRows } from "./host-rows.tsx"
@@ -91,31 +91,30 @@ function stateChoices(servers: ReadonlyArray<ServerView>, chosen: State | undefi
 }
 
 function Servers({ project, go }: InProject & Navigating): VNode {
-  const [query, setQuery] = useState("")
-  const [state, setState] = useState<State>()
+  const query = useSignal("")
+  const state = useSignal<State | undefined>(undefined)
   const shown = project.servers.filter(
     (server) =>
-      (!state || server.state === state) &&
-      matches(query, server.name, server.declaredName, server.description, server.target),
+      (!state.value || server.state === state.value) &&
+      matches(query.value, server.name, server.declaredName, server.description, server.target),
   )
   const search = t("Search servers", "搜索服务")
   return (
     <>
       <div class="line toolbar">
-        <TextField bare kind="search" label={search} placeholder={search} value={query} onChange={setQuery} />
+        <TextField bare kind="search" label={search} placeholder={search} {...bind(query)} />
         <SelectField
           bare
           label={t("Filter by state", "按状态筛选")}
-          choices={stateChoices(project.servers, state)}
-          value={state}
-          onChange={setState}
+          choices={stateChoices(project.servers, state.value)}
+          {...bind(state)}
         />
         <Button kind="primary" icon="plus" onPress={() => go({ to: "add", tab: "form" })}>
           {t("Add server", "添加服务")}
         </Button>
       </div>
       {shown.length === 0 && <p class="blank">{t("No server matches.", "没有符合条件的服务。")}</p>}
-      <List key={`${state} ${query}`} items={shown} label={t("Servers", "服务")}>
+      <List key={`${state.value} ${query.value}`} items={shown} label={t("Servers", "服务")}>
         {(server) => <ServerRow key={server.id} project={project} server={server} go={go} />}
       </List>
     </>

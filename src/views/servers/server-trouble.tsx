@@ -1,5 +1,6 @@
 import type { VNode } from "preact"
 import type { SwitchboardError } from "../../domain/errors.ts"
+import { type Localized, say } from "../../domain/localized.ts"
 import { moment, pathTail } from "../format.ts"
 import { Button } from "../kit/button.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
@@ -11,23 +12,23 @@ import { LoginButton } from "./login.tsx"
 /** The errors' own next steps name commands. Where the page can take the step, it says so instead. */
 function Fault({ project, server, error }: OfServer & { readonly error: SwitchboardError }): VNode {
   const askForSecret = useSecretDialog()
-  const notice = (next?: string, action?: VNode): VNode => (
+  const notice = (next?: Localized, action?: VNode): VNode => (
     <FailureNotice standing of={error} next={next} actions={action} />
   )
   if (error._tag === "Unauthorized" && error.canLogIn) {
     return notice(
-      t("Log in to use its tools.", "登录后即可使用它的工具。"),
+      say("Log in to use its tools.", "登录后即可使用它的工具。"),
       <LoginButton project={project} server={server} />,
     )
   }
   if (error._tag === "MissingVariable") {
     return notice(
-      t("Save it as a secret, or set it in DSH’s environment.", "请把它保存为密钥，或在 DSH 的环境变量中设置。"),
+      say("Save it as a secret, or set it in DSH’s environment.", "请把它保存为密钥，或在 DSH 的环境变量中设置。"),
       <Button onPress={() => askForSecret(error.names[0])}>{t("Set secret", "设置密钥")}</Button>,
     )
   }
   if (error._tag !== "Exited") return notice()
-  return notice(t("Its full output is on its Log tab in Settings.", "完整输出见设置中该服务的“日志”页。"))
+  return notice(say("Its full output is on its Log tab in Settings.", "完整输出见设置中该服务的“日志”页。"))
 }
 
 /** Why a server is not in use, with a button for the next step where the page can take it. */

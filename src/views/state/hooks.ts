@@ -1,3 +1,4 @@
+import { type Signal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import { useLayoutEffect, useState } from "preact/hooks"
@@ -48,11 +49,24 @@ export function useQuery<A>(ask: () => Call<A>, inputs: ReadonlyArray<unknown>, 
   return { ...answer, reload }
 }
 
-/** A form's fields as one value, and a way to change some of them. */
-export function useFields<A extends object>(initial: A | (() => A)): [A, (changes: Partial<A>) => void] {
-  const [fields, setFields] = useState(initial)
-  return [fields, (changes) => setFields((current) => ({ ...current, ...changes }))]
+export interface Binding<A> {
+  readonly value: A
+  readonly onChange: (value: A) => void
 }
+
+/** The props that tie a field to a signal. */
+export const bind = <A>(state: Signal<A>): Binding<A> => ({
+  value: state.value,
+  onChange: (value) => {
+    state.value = value
+  },
+})
+
+/** The same, for one property of a signal that holds a whole form. */
+export const bindKey = <A, Key extends keyof A>(form: Signal<A>, key: Key): Binding<A[Key]> => ({
+  value: form.value[key],
+  onChange: (value) => bind(form).onChange({ ...form.value, [key]: value }),
+})
 
 let ids = 0
 

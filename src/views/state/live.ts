@@ -1,16 +1,18 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as Stream from "effect/Stream"
-import { useLayoutEffect, useState } from "preact/hooks"
+import { useLayoutEffect } from "preact/hooks"
 import type { Overview, OverviewEvent } from "../../domain/overview.ts"
+import type { Project } from "../project.ts"
 import { api, type Failure } from "./api.ts"
 
 /** The host is gone, or it answers with something other than the stream. */
 export type Outage = "offline" | Failure
 
 interface Live {
-  /** The last one heard. */
-  readonly overview: Overview | undefined
+  /** As last heard. */
+  readonly project: Project | undefined
   /** Why the stream is down, while it is. */
   readonly outage: Outage | undefined
 }
@@ -22,23 +24,19 @@ export function applyEvent(previous: Overview | undefined, event: OverviewEvent)
   return { ...event, servers: order.flatMap((id) => byId.get(id) ?? []) }
 }
 
-// A browser allows a host six connections, so all the views of a page share one stream.
-const watchers = new Set<{ readonly cwd: string; readonly notify: () => void }>()
-const overviews = new Map<string, Overview>()
-let outage: Live["outage"]
-let streaming: { readonly key: string; readonly stop: () => void } | undefined
+/** The folder of each view that is in the page. */
+const watched = signal<ReadonlyArray<string>>([])
+const isTabHidden = signal(false)
+const overviews = signal<ReadonlyMap<string, Overview>>(new Map())
+const outage = signal<Outage>()
 
-function publish(nextOutage: Live["outage"]): void {
-  outage = nextOutage
-  for (const { notify } of watchers) notify()
-}
+const receive = (event: OverviewEvent): void =>
+  batch(() => {
+    overviews.value = new Map(overviews.value).set(event.cwd, applyEvent(overviews.value.get(event.cwd), event))
+    outage.value = undefined
+  })
 
-function receive(event: OverviewEvent): void {
-  overviews.set(event.cwd, applyEvent(overviews.get(event.cwd), event))
-  publish(undefined)
-}
-
-// A frozen host or a dead tunnel leaves the stream open and silent.
+// A frozen host or a dead tunnel leaves the stream open and silent. Any answer to this, even a refusal, shows life.
 const heartbeat = Effect.suspend(() => api.inspection.projects()).pipe(
   Effect.ignore,
   Effect.timeout("10 seconds"),
@@ -51,38 +49,43 @@ const follow = (cwd: ReadonlyArray<string>): Effect.Effect<unknown> =>
     Stream.runForEach((event) => Effect.sync(() => receive(event))),
     Effect.raceFirst(heartbeat),
     Effect.match({
-      onSuccess: () => publish("offline"),
+      onSuccess() {
+        outage.value = "offline"
+      },
       onFailure(error) {
         const refused = error._tag === "HttpClientError" && error.response?.status === 403
-        publish(refused || error._tag === "SchemaError" || error._tag === "InvalidInput" ? error : "offline")
+        outage.value = refused || error._tag === "SchemaError" || error._tag === "InvalidInput" ? error : "offline"
       },
     }),
     Effect.repeat(Schedule.spaced("1 second")),
   )
 
-function reconcile(): void {
-  const wanted = document.hidden ? [] : [...new Set([...watchers].map(({ cwd }) => cwd))].sort()
-  const key = JSON.stringify(wanted)
-  if (key === streaming?.key) return
-  streaming?.stop()
-  streaming = wanted.length ? { key, stop: Effect.runCallback(follow(wanted)) } : undefined
-  if (!document.hidden) for (const cwd of overviews.keys()) if (!wanted.includes(cwd)) overviews.delete(cwd)
-  if (watchers.size) document.addEventListener("visibilitychange", reconcile)
-  else document.removeEventListener("visibilitychange", reconcile)
-}
+// A browser allows a host six connections, so all the views of a page share one stream, and a hidden tab has none.
+const foldersKey = computed(() => JSON.stringify([...new Set(watched.value)].sort()))
+effect(() => {
+  if (isTabHidden.value || foldersKey.value === "[]") return undefined
+  return untracked(() => Effect.runCallback(follow([...new Set(watched.value)])))
+})
 
 /** A project's state, kept current. An empty `cwd` is the host's own folder. */
 export function useLive(cwd: string): Live {
-  const [, setVersion] = useState(0)
   useLayoutEffect(() => {
-    const watcher = { cwd, notify: () => setVersion((version) => version + 1) }
-    watchers.add(watcher)
-    // Deferred, so that one view taking over from another keeps the stream.
-    queueMicrotask(reconcile)
+    function onVisibility(): void {
+      isTabHidden.value = document.hidden
+    }
+    function release(): void {
+      watched.value = watched.value.toSpliced(watched.value.indexOf(cwd), 1)
+      overviews.value = new Map([...overviews.value].filter(([folder]) => watched.value.includes(folder)))
+    }
+    onVisibility()
+    document.addEventListener("visibilitychange", onVisibility)
+    watched.value = [...watched.value, cwd]
     return () => {
-      watchers.delete(watcher)
-      queueMicrotask(reconcile)
+      document.removeEventListener("visibilitychange", onVisibility)
+      // Deferred, so that one view taking over from another keeps the stream.
+      queueMicrotask(release)
     }
   }, [cwd])
-  return { overview: overviews.get(cwd), outage }
+  const overview = overviews.value.get(cwd)
+  return { project: overview && { ...overview, cwd, stale: outage.value !== undefined }, outage: outage.value }
 }

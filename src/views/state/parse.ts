@@ -4,7 +4,6 @@ import { exactly } from "../../domain/arguments.ts"
 import { JsonObject } from "../../domain/catalog.ts"
 import type { StringMap } from "../../domain/entry.ts"
 import { invalid, type InvalidInput } from "../../domain/errors.ts"
-
 import { json } from "../format.ts"
 
 // From what a form holds to what the API takes.

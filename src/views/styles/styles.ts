@@ -1,10 +1,10 @@
-import { base } from "./base.ts"
-import { buttons } from "./buttons.ts"
-import { charts } from "./charts.ts"
-import { forms } from "./forms.ts"
-import { lights } from "./lights.ts"
-import { settings } from "./settings.ts"
-import { signs } from "./signs.ts"
+import base from "./base.css"
+import buttons from "./buttons.css"
+import charts from "./charts.css"
+import forms from "./forms.css"
+import lights from "./lights.css"
+import settings from "./settings.css"
+import signs from "./signs.css"
 
 const sheets = [base, signs, buttons, forms, settings, charts, lights]
 

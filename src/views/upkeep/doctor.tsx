@@ -6,9 +6,9 @@ import type { Health } from "../health.ts"
 import { Button } from "../kit/button.tsx"
 import { List, Output, Section } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"
-import { FailureNotice, WithCode } from "../kit/notice.tsx"
+import { Explained, FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
-import { pick, t } from "../locale.ts"
+import { t } from "../locale.ts"
 import type { InProject } from "../project.ts"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
@@ -27,12 +27,7 @@ function FindingRow({ level, subject, message, fix }: Finding): VNode {
       <div class="grow">
         <span class="unseen">{levels[level].label}: </span>
         <b>{subject}</b>
-        <p class="lines">{pick(message)}</p>
-        {fix && (
-          <p class="muted">
-            <WithCode text={pick(fix)} />
-          </p>
-        )}
+        <Explained cause={message} next={fix} />
       </div>
     </li>
   )

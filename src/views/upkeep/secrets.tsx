@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
 import { Button, IconButton } from "../kit/button.tsx"
 import { Form, TextField } from "../kit/fields.tsx"
@@ -6,57 +7,40 @@ import { Answer } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { api } from "../state/api.ts"
-import { useFields, useQuery } from "../state/hooks.ts"
+import { bindKey, useQuery } from "../state/hooks.ts"
 
-interface SecretFormProps {
-  readonly name: string
-  readonly onSaved: (name: string) => void
-  readonly onCancel: () => void
-}
-
-function SecretForm({ name, onSaved, onCancel }: SecretFormProps): VNode {
-  const [fields, change] = useFields({ name, value: "" })
-  const payload = { ...fields, name: fields.name.trim() }
+function SecretForm({ name, close, onSaved }: { name: string; close: () => void; onSaved?: () => void }): VNode {
+  const { toast } = useOverlays()
+  const fields = useSignal({ name, value: "" })
+  const payload = { ...fields.value, name: fields.value.name.trim() }
+  function onDone(): void {
+    close()
+    toast(t(`Saved ${payload.name}.`, `已保存 ${payload.name}。`))
+    onSaved?.()
+  }
   return (
     <Form
       submit={() => api.secrets.setSecret({ payload })}
       submitLabel={t("Save", "保存")}
-      onDone={() => onSaved(payload.name)}
-      onCancel={onCancel}
+      onDone={onDone}
+      onCancel={close}
     >
       <TextField
         required
         kind="code"
         label={t("Name", "名称")}
         placeholder="GITHUB_TOKEN"
-        value={fields.name}
-        onChange={(name) => change({ name })}
+        {...bindKey(fields, "name")}
       />
-      <TextField
-        required
-        kind="secret"
-        label={t("Value", "值")}
-        value={fields.value}
-        onChange={(value) => change({ value })}
-      />
+      <TextField required kind="secret" label={t("Value", "值")} {...bindKey(fields, "value")} />
     </Form>
   )
 }
 
 export function useSecretDialog(onSaved?: () => void): (name?: string) => void {
-  const { openDialog, toast } = useOverlays()
+  const { openDialog } = useOverlays()
   return (name = "") =>
-    openDialog(t("Set secret", "设置密钥"), (close) => (
-      <SecretForm
-        name={name}
-        onCancel={close}
-        onSaved={(saved) => {
-          close()
-          toast(t(`Saved ${saved}.`, `已保存 ${saved}。`))
-          onSaved?.()
-        }}
-      />
-    ))
+    openDialog(t("Set secret", "设置密钥"), (close) => <SecretForm name={name} close={close} onSaved={onSaved} />)
 }
 
 export function Secrets(): VNode {
@@ -96,16 +80,12 @@ export function Secrets(): VNode {
         </Button>
       }
     >
-      <Answer to={secrets}>
-        {(names) =>
-          names.length ? (
-            <List ruled items={names}>
-              {row}
-            </List>
-          ) : (
-            <p class="blank">{t("The vault is empty.", "密钥库为空。")}</p>
-          )
-        }
+      <Answer to={secrets} empty={t("The vault is empty.", "密钥库为空。")}>
+        {(names) => (
+          <List ruled items={names}>
+            {row}
+          </List>
+        )}
       </Answer>
     </Section>
   )

@@ -1,6 +1,6 @@
+import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
 import { type SearchResult, serverNamed } from "../../domain/overview.ts"
 import { parametersOf } from "../detail/parameters.ts"
 import { ParameterTable } from "../detail/tools.tsx"
@@ -13,7 +13,7 @@ import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { InProject, Navigating } from "../project.ts"
 import { api } from "../state/api.ts"
-import { useQuery } from "../state/hooks.ts"
+import { bind, useQuery } from "../state/hooks.ts"
 
 function Hit({ project, go, hit }: InProject & Navigating & { readonly hit: SearchResult["tools"][number] }): VNode {
   const server = serverNamed(project.servers, hit.server)
@@ -57,7 +57,7 @@ function Hits({ project, go, query }: InProject & Navigating & { readonly query:
 }
 
 export function ToolSearch({ project, go }: InProject & Navigating): VNode {
-  const [query, setQuery] = useState("")
+  const query = useSignal("")
   return (
     <>
       <TextField
@@ -69,10 +69,9 @@ export function ToolSearch({ project, go }: InProject & Navigating): VNode {
           "The search that the model uses, over every server of this project.",
           "与模型所用的搜索相同，范围是本项目的所有服务。",
         )}
-        value={query}
-        onChange={setQuery}
+        {...bind(query)}
       />
-      {query.trim() && <Hits project={project} go={go} query={query.trim()} />}
+      {query.value.trim() && <Hits project={project} go={go} query={query.value.trim()} />}
     </>
   )
 }

@@ -52,13 +52,9 @@ export function Trust(): VNode {
         "批准只对当时的配置有效，配置一旦变更就需要重新批准。",
       )}
     >
-      <Answer to={trusted}>
+      <Answer to={trusted} empty={t("Nothing is approved yet.", "还没有批准过任何服务。")}>
         {(projects) =>
-          projects.length ? (
-            projects.map((project) => <Trusted key={project.root} {...project} onRevoked={trusted.reload} />)
-          ) : (
-            <p class="blank">{t("Nothing is approved yet.", "还没有批准过任何服务。")}</p>
-          )
+          projects.map((project) => <Trusted key={project.root} {...project} onRevoked={trusted.reload} />)
         }
       </Answer>
     </Section>

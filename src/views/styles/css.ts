@@ -1,2 +1,0 @@
-/** Marks a style sheet for editors and the formatter. */
-export const css = String.raw

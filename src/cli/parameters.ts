@@ -100,6 +100,11 @@ export const headers = pairs(
   t("A header for every request; repeatable", "每个请求附带的请求头，可重复"),
 )
 
+export const oneInstance = option(
+  "instance",
+  "id",
+  t("Only this instance, as `status` shows it", "仅限此实例（见 `status`）"),
+)
 export const description = option("description", "text", t("What the server is for", "服务的用途说明"))
 export const yes = toggle("yes y", t("Do not ask", "不再询问，直接执行"))
 export const dryRun = toggle("dry-run", t("Show what would be done, and change nothing", "只预览，不做任何更改"))

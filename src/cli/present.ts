@@ -4,7 +4,7 @@ import type { WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
 import { describeProblem } from "../domain/explain.ts"
 import type { Change, ServerView, TestResult } from "../domain/overview.ts"
-import { type State, STATE_NAMES } from "../domain/status.ts"
+import { BUSY, type State, STATE_NAMES } from "../domain/status.ts"
 import { errorLines } from "./failure.ts"
 import { counted, listed, locale, t } from "./terminal/locale.ts"
 import {
@@ -57,8 +57,10 @@ const STATE_STYLES: Record<State, Style> = {
   disconnected: "red",
 }
 
-export const stateOf = ({ state, shadowedBy }: Pick<ServerView, "state" | "shadowedBy">): Span =>
-  shadowedBy ? dim(t("shadowed", "被覆盖")) : styled(STATE_STYLES[state], STATE_NAMES[state][locale])
+export function stateOf({ state, busy, shadowedBy }: Pick<ServerView, "state" | "busy" | "shadowedBy">): Span {
+  if (shadowedBy) return dim(t("shadowed", "被覆盖"))
+  return busy ? styled("yellow", BUSY[locale]) : styled(STATE_STYLES[state], STATE_NAMES[state][locale])
+}
 
 export const toolCountOf = ({ toolCount, state }: ServerView): string =>
   toolCount > 0 || state === "idle" || state === "connected" ? String(toolCount) : "-"

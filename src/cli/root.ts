@@ -15,6 +15,7 @@ import { logs } from "./commands/logs.ts"
 import { migrate } from "./commands/migrate.ts"
 import { plugin } from "./commands/plugin.ts"
 import { remove } from "./commands/remove.ts"
+import { restart, stop } from "./commands/restart.ts"
 import { search } from "./commands/search.ts"
 import { secret } from "./commands/secret.ts"
 import { status } from "./commands/status.ts"
@@ -37,7 +38,7 @@ export const root = Command.make(PROGRAM).pipe(
   Command.withSubcommands([
     { group: t("Servers", "服务"), commands: [list, get, add, remove, enable, disable, connection] },
     { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
-    { group: t("Health", "诊断"), commands: [status, test, logs, doctor] },
+    { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
     { group: t("Trust and credentials", "信任与凭据"), commands: [trust, untrust, trusted, secret, login, logout] },
     { group: t("Setting up", "导入与设置"), commands: [importServers, exportServers, migrate, completions] },
   ]),

@@ -42,6 +42,9 @@ export const OAuthSettings = Schema.Struct({
 })
 export type OAuthSettings = typeof OAuthSettings.Type
 
+export const Share = Schema.Literals(["project", "conversation", "all"])
+export type Share = typeof Share.Type
+
 export const Options = Schema.Struct({
   description: field(Schema.String, "What the server is for. Shown to people and to the model."),
   disabled: field(Schema.Boolean, "Runs nothing, and masks the same server in lower layers."),
@@ -52,7 +55,11 @@ export const Options = Schema.Struct({
   ),
   tools: field(ToolRules, "Globs over tool names."),
   subagents: field(Schema.Union([Schema.Boolean, Strings]), "false hides the server from subagents; globs limit it."),
-  roots: field(Schema.Boolean, "Offer the project as the server's root. It then runs once per project."),
+  share: field(
+    Share,
+    "Who uses one process or session. Default project: one conversation at a time, for a whole turn.",
+  ),
+  roots: field(Schema.Boolean, "Offer the project as the server's root."),
   toolCallTimeoutMs: field(milliseconds(1), "The limit of a call, extended by progress. Default 60000."),
   startupTimeoutMs: field(milliseconds(1), "The limit of a start. Default 60000."),
   idleTimeoutMs: field(milliseconds(0), "Stop after this long unused; 0 never stops. Default 1800000 for a process."),

@@ -23,6 +23,12 @@ export class Exited extends Schema.TaggedError<Exited>()("Exited", {
   lastLines: Strings,
 }) {}
 
+/** A further instance could not start, because another holds its port or its lock. */
+export class RunsOnlyOnce extends Schema.TaggedError<RunsOnlyOnce>()("RunsOnlyOnce", {
+  server: Schema.String,
+  detail: Schema.String,
+}) {}
+
 export class Refused extends Schema.TaggedError<Refused>()("Refused", { host: Schema.String }) {}
 
 export class DnsFailure extends Schema.TaggedError<DnsFailure>()("DnsFailure", { host: Schema.String }) {}
@@ -75,6 +81,7 @@ export const ServerError = Schema.Union([
   CommandNotFound,
   SpawnFailed,
   Exited,
+  RunsOnlyOnce,
   Refused,
   DnsFailure,
   TlsFailure,
@@ -118,7 +125,7 @@ export const refused = (reason: Reason): CallRefused => new CallRefused({ reason
 export class NotFound extends Schema.TaggedError<NotFound>()(
   "NotFound",
   {
-    kind: Schema.Literals(["server", "tool", "connection", "endpoint", "secret", "source"]),
+    kind: Schema.Literals(["server", "tool", "connection", "endpoint", "secret", "source", "instance"]),
     wanted: Schema.String,
     suggestions: Strings,
   },

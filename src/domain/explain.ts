@@ -26,6 +26,7 @@ const KIND_ZH: Record<NotFound["kind"], string> = {
   endpoint: "端点",
   secret: "密钥",
   source: "导入来源",
+  instance: "实例",
 }
 
 const LISTED_BY: Record<NotFound["kind"], string> = {
@@ -35,6 +36,7 @@ const LISTED_BY: Record<NotFound["kind"], string> = {
   endpoint: "dsh-mcp connection list",
   secret: "dsh-mcp secret list",
   source: "dsh-mcp import",
+  instance: "dsh-mcp status",
 }
 
 function explainTimeout({ during, limitMs, strayText }: TimedOut): Explanation {
@@ -89,6 +91,17 @@ export function explain(error: SwitchboardError): Explanation {
         [`服务进程已退出（${how.zh}）。${output}`, "可用 `dsh-mcp logs` 查看它的日志。"],
       )
     }
+    case "RunsOnlyOnce":
+      return both(
+        [
+          `Another instance of ${error.server} holds a port or a lock that this one needs: ${error.detail}`,
+          'If the server can run only once, set share: "all" in its entry. All conversations then share its state.',
+        ],
+        [
+          `${error.server} 的另一个实例占用了它需要的端口或锁：${error.detail}`,
+          '如果该服务只能运行一份，请在配置中设置 share: "all"，届时所有对话将共用它的状态。',
+        ],
+      )
     case "Refused":
       return both(
         [`Connection refused by ${error.host}.`, "Start the server, or correct the address."],
@@ -146,8 +159,8 @@ export function explain(error: SwitchboardError): Explanation {
       )
     case "LimitExceeded":
       return both(
-        [`Past a limit: ${error.limit.en}`, "Have the server send less."],
-        [`超出上限：${error.limit.zh}`, "请让服务减少发送的内容。"],
+        [`Past a limit: ${error.limit.en}`, error.limit.next?.en ?? "Have the server send less."],
+        [`超出上限：${error.limit.zh}`, error.limit.next?.zh ?? "请让服务减少发送的内容。"],
       )
     case "MissingVariable": {
       const command = `\`dsh-mcp secret set ${error.names[0]}\``

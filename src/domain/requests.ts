@@ -24,6 +24,10 @@ export const ServerRef = Schema.Struct({
 })
 export type ServerRef = typeof ServerRef.Type
 
+/** All of a server's instances in the project, unless one is named. */
+export const InstanceRef = Schema.Struct({ ...ServerRef.fields, instance: optional(Name) })
+export type InstanceRef = typeof InstanceRef.Type
+
 /** The project by default. Without a format: `DSH_MCP_CLI_FORMAT`, else the file that is there, else YAML. */
 export const Destination = Schema.Struct({
   ...InProject.fields,

@@ -5,12 +5,17 @@ import * as Schema from "effect/Schema"
 export const Exposure = Schema.Literals(["auto", "load", "all"])
 export type Exposure = typeof Exposure.Type
 
+const count = (byDefault: number) =>
+  Schema.Int.check(Schema.isGreaterThanOrEqualTo(1)).pipe(Schema.withDecodingDefaultKey(Effect.succeed(byDefault)))
+
 /** The `config` of the plugin's row in the host. */
 export const PluginSettings = Schema.Struct({
   exposure: Exposure.pipe(Schema.withDecodingDefaultKey(Effect.succeed("auto"))),
   budgetBytes: Schema.Int.check(Schema.isGreaterThanOrEqualTo(0)).pipe(
     Schema.withDecodingDefaultKey(Effect.succeed(16_384)),
   ),
+  maxInstancesPerServer: count(8),
+  maxInstances: count(64),
   manageTool: Schema.Boolean.pipe(Schema.withDecodingDefaultKey(Effect.succeed(true))),
   qmtBaseUrl: Schema.optional(Schema.NullOr(Schema.String)),
 })

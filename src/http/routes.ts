@@ -28,7 +28,7 @@ const rewriting = [...writing, E.NotFound, E.ReadOnlySource] as const
 export const inspection = group("inspection").add(
   get("overview", "/servers", { query: inProject, success: View.Overview }),
   get("get", "/servers/get", { query: server, success: View.ServerView, error: finding }),
-  get("logs", "/servers/logs", { query: server, success: list(LogLine), error: finding }),
+  get("logs", "/servers/logs", { query: Request.InstanceRef.fields, success: list(LogLine), error: finding }),
   get("recentCalls", "/servers/calls", { query: server, success: list(CallRecord), error: finding }),
   get("search", "/search", {
     query: { ...inProject, ...Request.Search.fields },
@@ -68,7 +68,8 @@ export const running = group("running").add(
   get("prompts", "/servers/prompts", { query: server, success: list(Prompt), error: asking }),
   post("test", "/servers/test", { payload: Request.SomeServers, success: list(View.TestResult), error: finding }),
   post("refresh", "/servers/refresh", { payload: Request.SomeServers, error: finding }),
-  post("restart", "/servers/restart", { payload: Request.ServerRef, success: View.TestResult, error: finding }),
+  post("restart", "/servers/restart", { payload: Request.InstanceRef, success: View.TestResult, error: finding }),
+  post("stop", "/servers/stop", { payload: Request.InstanceRef, success: Strings, error: finding }),
   post("call", "/servers/call", { payload: Request.CallTool, success: JsonObject, error: asking }),
   post("readResource", "/servers/resource", {
     payload: Request.ReadResource,

@@ -11,9 +11,12 @@ import { Calls } from "../services/projects/calls.ts"
 import { Projects } from "../services/projects/projects.ts"
 import { Redactor } from "../services/secrets/redactor.ts"
 import { Vault } from "../services/secrets/vault.ts"
+import { HostOrders } from "../services/status/host-orders.ts"
 import { ServerLogs } from "../services/status/server-logs.ts"
 import { StatusCache } from "../services/status/status-cache.ts"
 import { StatusFiles } from "../services/status/status-files.ts"
+import { Pools } from "../services/upstreams/pools.ts"
+import { Refusals } from "../services/upstreams/refusals.ts"
 import { Upstreams } from "../services/upstreams/upstreams.ts"
 import { layerNotifier } from "./node/notifier.ts"
 
@@ -31,10 +34,11 @@ export const layerStores = Layer.mergeAll(
   TrustStore.layer,
   CatalogCache.layer,
   ServerLogs.layer,
+  HostOrders.layer,
 ).pipe(Layer.provideMerge(Layer.merge(StatusFiles.layer, StatusCache.layer)), Layer.provideMerge(layerBase))
 
 /** The stages from declared servers to calls, over the stores and a `Connector`. */
 export const layerStages = Layer.mergeAll(Projects.layer, Calls.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(DesiredState.layer, Upstreams.layer)),
-  Layer.provideMerge(Resolver.layer),
+  Layer.provideMerge(Layer.mergeAll(Resolver.layer, Pools.layer, Refusals.layer)),
 )

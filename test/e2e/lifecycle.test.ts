@@ -53,7 +53,7 @@ it("leaves no tool, process, listener or timer when unloaded, and no duplicate w
   expect(await web.evaluate(census)).toMatchObject({ tools: 0, processes: 0, listeners: 1 })
 })
 
-it("starts nothing on a warm cache, then one process for all agents and concurrent first calls", async () => {
+it("starts nothing on a warm cache, then one process for each conversation, its concurrent first calls and its subagents", async () => {
   await using world = await createWorld({
     env: { HOST_API_TOKEN: "for-the-host-alone", PLAIN_SETTING: "shared", TOOLS: "add_tool" },
   })
@@ -67,14 +67,14 @@ it("starts nothing on a warm cache, then one process for all agents and concurre
   expect(chats[0].names()).toContain("mcp__local__add_tool")
 
   const results = await Promise.all(chats.map((chat) => chat.step(["mcp__local__who"], ["mcp__local__env"])))
-  expect(server.pids()).toHaveLength(2)
+  expect(server.pids()).toHaveLength(3)
   const { env } = JSON.parse(results[0][1])
   expect(env).toMatchObject({ OWN: "mine", PLAIN_SETTING: "shared" })
   expect(Object.keys(env).filter((name) => /TOKEN|KEY|^DSH_/.test(name))).toEqual([])
 
   const subagent = await chats[0].delegate("Look at the server.")
   expect(await subagent.call("mcp__local__who")).toBe("one")
-  expect(server.pids()).toHaveLength(2)
+  expect(server.pids()).toHaveLength(3)
 })
 
 it("goes without a slow server, says so, and lists it at a later step", async () => {
@@ -183,6 +183,6 @@ it("rebuilds a damaged cache, and tells the model of a restart after an idle sto
   chat.finish()
   await until("the idle stop", () => !server.pids().some(isRunning))
   const again = await web.open({ sessionId: chat.sessionId })
-  expect(await again.call("mcp__local__who")).toMatch(/restarted.*\nlocal$/)
+  expect(again.text("user")).toContain("local was restarted")
   expect(await again.call("mcp__local__who")).toBe("local")
 })

@@ -8,14 +8,14 @@ import { range, SIZE } from "./plan.ts"
 const limits = { toolCallTimeoutMs: 2000, startupTimeoutMs: 20_000 }
 const fixtureOf = (tag) => ({ tag, only: ["echo", "write"], plain: true })
 
-/** `place` tells one server from another of the same name. */
+/** `place` tells one server from another of the same name. All agents are in a turn at once, so they share a process. */
 function local(place) {
   const server = stdioServer(fixtureOf(place))
   return {
     place,
     server,
     arrivals: server.calls,
-    entry: (edition) => ({ ...server.config, ...limits, env: { edition } }),
+    entry: (edition) => ({ ...server.config, ...limits, share: "all", env: { edition } }),
   }
 }
 
@@ -40,7 +40,7 @@ export async function setStage(world) {
   )
   const all = [...Object.values(user), ...endpoints, ...projects.flatMap(({ servers }) => Object.values(servers))]
 
-  world.patch({ config: { exposure: "all" } })
+  world.patch({ config: { exposure: "all", maxInstancesPerServer: SIZE.agents, maxInstances: 3 * SIZE.agents } })
   const web = await world.web({ nodeFlags: ["--expose-gc"] })
 
   let edition = 0

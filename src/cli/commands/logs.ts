@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { LogLine } from "../../domain/status.ts"
 import { command } from "../define.ts"
-import { count, serverName, toggle } from "../parameters.ts"
+import { count, oneInstance, serverName, toggle } from "../parameters.ts"
 import { localTime } from "../present.ts"
 import { t } from "../terminal/locale.ts"
 import { print, readerLeft, tell, wantsJson } from "../terminal/output.ts"
@@ -9,8 +9,9 @@ import { dim, type Lines } from "../terminal/text.ts"
 
 const POLL = "250 millis"
 
-const lineJson = ({ at, text }: LogLine): object => ({ at, text })
-const lineText = ({ at, text }: LogLine): Lines => text.split("\n").map((row) => [dim(localTime(at)), " ", row])
+const lineJson = ({ at, text, instance }: LogLine): object => ({ at, text, instance })
+const lineText = ({ at, text, instance }: LogLine): Lines =>
+  text.split("\n").map((row) => [dim([localTime(at), instance].filter(Boolean).join(" ")), " ", row])
 
 export const logs = command(
   "logs",
@@ -22,12 +23,14 @@ export const logs = command(
     examples: ["logs memory", "logs memory -n 20 -f"],
     input: {
       name: serverName,
+      instance: oneInstance,
       follow: toggle("follow f", t("Keep printing new lines, until Ctrl-C", "持续输出新日志，按 Ctrl-C 结束")),
       last: count("lines n", t("Only the last lines", "只显示最后几行")),
     },
   },
-  Effect.fnUntraced(function* ({ name, follow, last }, management) {
-    let known = yield* management.inspection.logs({ name })
+  Effect.fnUntraced(function* ({ follow, last, ...ref }, management) {
+    const { name } = ref
+    let known = yield* management.inspection.logs(ref)
     const shown = last ? known.slice(-last) : known
     if (!follow) {
       if (shown.length === 0 && !wantsJson) yield* tell([t(`${name} has logged nothing.`, `${name} 还没有日志。`)])
@@ -37,7 +40,7 @@ export const logs = command(
       print(wantsJson ? lines.map((line) => JSON.stringify(lineJson(line))) : lines.flatMap(lineText))
     const emitNew = Effect.gen(function* () {
       const seen = new Set(known.map(({ id }) => id))
-      known = yield* management.inspection.logs({ name })
+      known = yield* management.inspection.logs(ref)
       yield* emit(known.filter(({ id }) => !seen.has(id)))
     })
     yield* emit(shown)

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { describeIncident } from "../../domain/explain.ts"
 import type { ServerView } from "../../domain/overview.ts"
+import { holderOf, megabytes } from "../../domain/status.ts"
 import { command } from "../define.ts"
 import { errorLines } from "../failure.ts"
 import { entryJson, problemJson, serverJson } from "../json.ts"
@@ -19,6 +20,13 @@ function cause({ name, error, nextRetryAt, live }: ServerView): Lines {
   if (!error || error._tag === "Disabled") return []
   const retry = live && nextRetryAt ? [t("Next retry: ", "下次重试：") + localTime(nextRetryAt)] : []
   return titled(name, [...errorLines(error), ...retry])
+}
+
+function instanceLines(servers: ReadonlyArray<ServerView>): Lines {
+  const rows = servers.flatMap(({ name, instances = [] }) =>
+    instances.map((each) => [name, each.id, stateOf(each), megabytes(each.memoryBytes), holderOf(each)[locale]]),
+  )
+  return table(t("SERVER INSTANCE STATE MEMORY CONVERSATION", "服务 实例 状态 内存 对话"), rows)
 }
 
 export const status = command(
@@ -47,6 +55,7 @@ export const status = command(
       },
       text: sections(
         table(t("NAME STATE TOOLS CHECKED", "名称 状态 工具 检查时间"), rows, noServers(all, problems)),
+        instanceLines(servers),
         ...servers.map(cause),
         problemLines(problems),
         incidents.map((incident) => warning(describeIncident(incident, locale))),

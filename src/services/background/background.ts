@@ -21,7 +21,15 @@ export interface ForkOptions {
 
 const make = Effect.gen(function* () {
   const incidents = yield* Incidents
+  const reportDefect = (
+    subject: string,
+    cause: Cause.Cause<unknown>,
+    isRestarted: boolean = true,
+  ): Effect.Effect<void> => incidents.report(subject, statusReason("defect", traceOf(cause), isRestarted))
+
   return {
+    reportDefect,
+
     /** Starts `work` now, in the scope. If it fails or dies, that becomes an incident about `subject`. */
     fork<R>(
       this: void,
@@ -32,10 +40,7 @@ const make = Effect.gen(function* () {
       const watched = Effect.catchCause(work, (cause) =>
         Cause.hasInterruptsOnly(cause)
           ? Effect.interrupt
-          : Effect.andThen(
-              incidents.report(subject, statusReason("defect", traceOf(cause), restart)),
-              Effect.fail(cause),
-            ),
+          : Effect.andThen(reportDefect(subject, cause, restart), Effect.fail(cause)),
       )
       return Effect.asVoid(
         Effect.forkScoped(Effect.ignore(restart ? Effect.retry(watched, RESTARTS) : watched), {

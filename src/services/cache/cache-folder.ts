@@ -9,6 +9,8 @@ import { format } from "../storage/state-file.ts"
 
 export interface CacheFolder<A> {
   readonly keys: Effect.Effect<ReadonlyArray<string>>
+  /** Differs whenever a record has been added, replaced or removed. */
+  readonly stamp: Effect.Effect<string | undefined>
   readonly get: (key: string) => Effect.Effect<A | undefined>
   readonly set: (key: string, value: A) => Effect.Effect<void>
   readonly remove: (key: string) => Effect.Effect<void>
@@ -31,6 +33,7 @@ export const cacheFolder = Effect.fnUntraced(function* <A, I>(
   )
   return {
     keys,
+    stamp: Effect.map(files.stat(folder), (info) => info?.stamp),
     get: (key) =>
       files.read(fileOf(key)).pipe(
         Effect.flatMap((text) => (text === undefined ? Effect.undefined : codec.decode(fileOf(key), text))),

@@ -11,7 +11,11 @@ import { digest } from "../digest.ts"
 import { Files } from "../ports/files.ts"
 
 /** A record with no catalog says that a first request has waited for this server in vain. */
-const Cached = Schema.Struct({ at: Schema.Finite, catalog: Schema.optional(Catalog) })
+const Cached = Schema.Struct({
+  at: Schema.Finite,
+  catalog: Schema.optional(Catalog),
+  project: Schema.optional(Schema.String),
+})
 
 /** Other arguments may name data, such as a database, which changes without changing the tools. */
 const SCRIPT = /\.(?:[cm]?[jt]sx?|pyz?|rb|php|pl|lua|sh|ps1|bat|cmd|exe|dll|jar|go|wasm)$/i
@@ -38,6 +42,8 @@ const make = Effect.gen(function* () {
     }),
     load: folder.get,
     save: folder.set,
+    remove: folder.remove,
+    stamp: folder.stamp,
     prune: folder.prune,
   }
 })

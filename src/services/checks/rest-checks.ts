@@ -15,11 +15,12 @@ import { connectionReason } from "../../domain/reasons/connection.ts"
 import { Background } from "../background/background.ts"
 import { Ticker } from "../background/ticker.ts"
 import { Resolver } from "../desired/resolver.ts"
-import { declareConnection } from "../desired/server.ts"
+import { declareConnection, type Declared } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import { Environment } from "../ports/environment.ts"
 import { Rest, type RestAnswer } from "../ports/rest.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
+import { Pools } from "../upstreams/pools.ts"
 
 export type CheckResults = Readonly<Record<string, CheckResult>>
 
@@ -43,6 +44,7 @@ const make = Effect.gen(function* () {
   const rest = yield* Rest
   const resolver = yield* Resolver
   const store = yield* ConnectionStore
+  const pools = yield* Pools
   const { fork } = yield* Background
   const { cwd } = yield* Environment
   /** By what was checked, so that a late result of an old endpoint is never shown for the new one. */
@@ -50,10 +52,16 @@ const make = Effect.gen(function* () {
   const begunAt = new Map<string, number>()
   const keyOf = ({ name, switchId, checks }: Connection): string => digest([name, switchId, checks])
 
+  const isBusy = ({ id }: Declared): boolean =>
+    pools
+      .placed()
+      .some(({ spec: { entryId, launch } }) => entryId === id && launch.kind === "remote" && pools.isBusy(launch.url))
+
   const checkOne = Effect.fnUntraced(function* (connection: Connection, endpoint: Endpoint, path: string) {
     if (path.trim() === "") return { state: "unconfigured" } satisfies CheckResult
     const declared = declareConnection(store.file, { ...connection, active: endpoint.label })
     const config = { url: joinUrl(endpoint.baseUrl, path), headers: endpoint.headers }
+    const wasBusy = isBusy(declared)
     const began = yield* Clock.currentTimeMillis
     const verdict = yield* resolver.resolve({ ...declared, config }, cwd).pipe(
       Effect.flatMap(({ launch }) =>
@@ -62,7 +70,11 @@ const make = Effect.gen(function* () {
       Effect.timeoutOrElse({ duration: LIMIT_MS, orElse: () => new TimedOut({ during: "probe", limitMs: LIMIT_MS }) }),
       Effect.match({
         onSuccess: verdictOf,
-        onFailure: (error): CheckResult => ({ state: "disconnected", error: explain(error).cause }),
+        // A bridge that serves one request at a time answers no check during a call.
+        onFailure: (error): CheckResult =>
+          error._tag === "TimedOut" && (wasBusy || isBusy(declared))
+            ? { state: "connecting", busy: true }
+            : { state: "disconnected", error: explain(error).cause },
       }),
     )
     const now = yield* Clock.currentTimeMillis

@@ -11,7 +11,7 @@ import type { Launch, ProcessLaunch, RemoteLaunch } from "../../domain/launch.ts
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
 import { Role } from "../../domain/settings.ts"
-import { expand, expandUrl, headerParts, mapFields, variablesOf } from "../../domain/variables.ts"
+import { expand, expandUrl, hasPlaceholder, headerParts, mapFields, variablesOf } from "../../domain/variables.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { digest } from "../digest.ts"
 import { HostCredentials } from "../ports/credentials.ts"
@@ -19,7 +19,7 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { Vault } from "../secrets/vault.ts"
-import type { Declared, UpstreamSpec } from "./server.ts"
+import { type Declared, logIdOf, shareOf, type UpstreamSpec } from "./server.ts"
 
 /** Told of each file that a result was read from. */
 export type DependOn = (file: string) => Effect.Effect<unknown>
@@ -54,6 +54,19 @@ const remoteLaunch = Effect.fnUntraced(function* (typed: RemoteConfig, expandTex
   } satisfies RemoteLaunch
 })
 
+/** A project's own entry stays in that project, whoever shares it there. */
+const runsFor = (declared: Declared, root: string): string | undefined =>
+  declared.layer.scope !== "project" && shareOf(declared) === "all" ? undefined : root
+
+/** A launch without what a user's server takes from the project, so that a new project can reuse its tool list. */
+function inAnyProject({ layer, config }: Declared, launch: Launch, root: string): Launch {
+  if (layer.scope === "project" || launch.kind !== "process" || !("command" in config)) return launch
+  const general = (text: string, typed = ""): string => (hasPlaceholder(typed) ? text.replaceAll(root, "<root>") : text)
+  const args = launch.args.map((arg, at) => general(arg, config.args?.[at]))
+  const env = Record.map(launch.env, (value, name) => general(value, config.env?.[name]))
+  return { ...launch, args, env, cwd: config.cwd ? launch.cwd.replace(root, "<root>") : "" }
+}
+
 const make = Effect.gen(function* () {
   const environment = yield* Environment
   const role = yield* Role
@@ -87,8 +100,13 @@ const make = Effect.gen(function* () {
     return Record.filter({ ...parseEnv(text.trimStart()) }, Predicate.isString)
   })
 
-  const processLaunch = Effect.fnUntraced(function* (config: StdioConfig, base: string, dependOn: DependOn) {
-    const fromFile = config.envFile ? yield* readEnvFile(path.resolve(base, config.envFile), dependOn) : {}
+  const processLaunch = Effect.fnUntraced(function* (
+    config: StdioConfig,
+    base: string,
+    envBase: string,
+    dependOn: DependOn,
+  ) {
+    const fromFile = config.envFile ? yield* readEnvFile(path.resolve(envBase, config.envFile), dependOn) : {}
     learnVariables(Object.entries(fromFile))
     const { command, args = [], env, cwd = "" } = config
     return {
@@ -101,10 +119,11 @@ const make = Effect.gen(function* () {
   })
 
   const launchOf = Effect.fnUntraced(function* (
-    { name, config, layer }: Declared,
+    declared: Declared,
     root: string,
     dependOn: DependOn,
   ): Effect.fn.Return<Launch, ServerError> {
+    const { name, config, layer } = declared
     const values = new Map<string, string | undefined>()
     for (const variable of variablesOf(config)) values.set(variable, yield* valueOf(variable))
     const missing = new Set<string>()
@@ -118,7 +137,11 @@ const make = Effect.gen(function* () {
 
     const inProject = layer.scope === "project"
     if ("url" in config) return yield* remoteLaunch(config, expandText)
-    if ("command" in expanded) return yield* processLaunch(expanded, inProject ? root : environment.cwd, dependOn)
+    if ("command" in expanded) {
+      // A user's entry reads no file of a project that was never approved, unless it asks for ${workspaceFolder}.
+      const envBase = inProject ? root : environment.cwd
+      return yield* processLaunch(expanded, runsFor(declared, root) ?? environment.cwd, envBase, dependOn)
+    }
     if ("plugin" in expanded) return { kind: "plugin", folder: expanded.plugin, code: expanded.code }
     if (!("docs" in expanded)) return yield* new Disabled({ server: name })
     return { kind: "docs", folder: path.resolve(inProject ? root : path.dirname(layer.file), expanded.docs) }
@@ -132,22 +155,29 @@ const make = Effect.gen(function* () {
     ): Effect.fn.Return<UpstreamSpec, ServerError> {
       const { name, config, layer } = declared
       const launch = yield* launchOf(declared, root, dependOn)
-      const staysUp = launch.kind === "remote" || config.mode === "eager"
       const isConnection = layer.kind === "connections"
       const reconnect = { ...DEFAULTS.reconnect, ...config.reconnect }
       const supervision = {
         server: name,
         launch,
+        project: runsFor(declared, root),
+        share: shareOf(declared),
+        mayKeepState: !isConnection && launch.kind !== "docs",
         root: config.roots ? root : undefined,
         startupTimeoutMs: config.startupTimeoutMs ?? DEFAULTS.startupTimeoutMs,
-        idleTimeoutMs: config.idleTimeoutMs ?? (staysUp ? 0 : DEFAULTS.idleTimeoutMs),
+        idleTimeoutMs: config.idleTimeoutMs ?? DEFAULTS.idleTimeoutMs,
+        staysUp: config.idleTimeoutMs === undefined && (launch.kind === "remote" || config.mode === "eager"),
         reconnect: { ...reconnect, enabled: role !== "command" && (isConnection || reconnect.enabled) },
         isConnection,
       }
-      // A user's server that merely inherits the host's folder keeps its cached tools wherever the host starts.
-      const inheritsCwd = layer.scope !== "project" && "command" in config && !config.cwd
-      const catalogKey = digest([inheritsCwd ? { ...launch, cwd: "" } : launch, config.roots === true])
-      return { ...supervision, key: digest(supervision), catalogKey, logId: declared.id }
+      const catalogKey = digest([inAnyProject(declared, launch, root), config.roots === true])
+      return {
+        ...supervision,
+        key: digest(supervision),
+        catalogKey,
+        entryId: declared.id,
+        logId: logIdOf(declared, root),
+      }
     }),
   }
 })

@@ -1,6 +1,6 @@
 import type * as Result from "effect/Result"
 import { activeEndpoint, type Connection, endpointConfig } from "../../domain/connection.ts"
-import type { Entry, Reconnect } from "../../domain/entry.ts"
+import type { Entry, Reconnect, Share } from "../../domain/entry.ts"
 import type { ServerError } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
 import type { PendingApproval } from "../../domain/overview.ts"
@@ -36,15 +36,33 @@ export function declareConnection(file: string, connection: Connection): Declare
   return declare(layer, entry, { label: endpoint.label, confirm: endpoint.confirm, switchId })
 }
 
-/** All that a supervised connection is made from. */
+/** Who uses one instance. A document search and a connection keep no conversation's state. */
+export const shareOf = ({ layer, config }: Declared): Share =>
+  layer.kind === "connections" || "docs" in config ? "all" : (config.share ?? "project")
+
+/** A user's entry has a log for each project that runs it. */
+export const logIdOf = (declared: Declared, root: string): string =>
+  declared.layer.scope === "project" || shareOf(declared) === "all" ? declared.id : digest([declared.id, root])
+
+/** All that an upstream is made from. */
 export interface UpstreamSpec {
   /** Specs with one key share one upstream. */
   readonly key: string
   /** What the tool list depends on, apart from local files. */
   readonly catalogKey: string
   readonly server: string
+  /** The same for one entry in every project. */
+  readonly entryId: string
   readonly logId: string
+  /** The root of the project that it runs for, unless all share it. */
+  readonly project: string | undefined
+  readonly share: Share
+  /** False for a document search and a connection. */
+  readonly mayKeepState: boolean
+  /** Its instance that was used last outlasts the idle time. */
+  readonly staysUp: boolean
   readonly launch: Launch
+  /** The folder that it is offered as its root. */
   readonly root: string | undefined
   readonly startupTimeoutMs: number
   readonly idleTimeoutMs: number

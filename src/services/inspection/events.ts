@@ -6,6 +6,7 @@ import type { InProject } from "../../domain/requests.ts"
 import { Incidents } from "../background/incidents.ts"
 import { Ticker } from "../background/ticker.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
+import { Projects } from "../projects/projects.ts"
 import { StatusCache } from "../status/status-cache.ts"
 import { openProject } from "../projects/lookup.ts"
 import { overviewOf } from "./overview.ts"
@@ -29,6 +30,7 @@ const eventsOf = Effect.fnUntraced(function* (request: InProject) {
   const project = yield* openProject(request)
   const changes: Array<Stream.Stream<unknown>> = [
     (yield* StatusCache).changes,
+    (yield* Projects).changes,
     (yield* RestChecks).changes,
     (yield* Incidents).changes,
     Stream.fromEffectRepeat((yield* Ticker).after(LOOK_EVERY_MS)),

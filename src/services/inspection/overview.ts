@@ -2,9 +2,10 @@ import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import { activeEndpoint, type Connection } from "../../domain/connection.ts"
 import { isEnabled } from "../../domain/entry.ts"
+import { LIMITS } from "../../domain/limits.ts"
 import type { Overview } from "../../domain/overview.ts"
 import { CALL_TOOL, definitionOf, SEARCH_TOOL } from "../../domain/own-tools.ts"
-import type { InProject, Search, ServerRef } from "../../domain/requests.ts"
+import type { InProject, InstanceRef, Search, ServerRef } from "../../domain/requests.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
 import type { Incident } from "../../domain/status.ts"
@@ -13,6 +14,7 @@ import { Incidents } from "../background/incidents.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
 import { profileOf } from "../desired/layers.ts"
+import { logIdOf } from "../desired/server.ts"
 import { TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import { Projects } from "../projects/projects.ts"
@@ -91,7 +93,7 @@ export const overviewOf = Effect.fnUntraced(function* (snapshot: Snapshot) {
   const own = yield* (yield* Incidents).current
   const incidents = (yield* Role) === "host" ? own : [...(yield* (yield* StatusFiles).recall).incidents, ...own]
   const inputs = [
-    yield* (yield* StatusCache).revision,
+    yield* (yield* StatusCache).current,
     yield* (yield* RestChecks).current,
     incidents,
     ...patches.map(({ rows }) => rows),
@@ -110,9 +112,16 @@ export const get = Effect.fnUntraced(function* (ref: ServerRef) {
   return (yield* serverViewer(snapshot))(yield* pick(snapshot, ref))
 })
 
-export const logs = Effect.fnUntraced(function* (ref: ServerRef) {
-  const { server, upstream } = yield* serverOf(ref)
-  return yield* (yield* ServerLogs).read(upstream?.spec.logId ?? server.id)
+export const logs = Effect.fnUntraced(function* (ref: InstanceRef) {
+  const snapshot = yield* snapshotOf(ref)
+  const { server, upstream } = yield* pick(snapshot, ref)
+  // What it logged while all projects shared it stands under the entry's own id.
+  const ids = new Set([server.id, upstream?.spec.logId ?? logIdOf(server, snapshot.root)])
+  const lines = (yield* Effect.forEach(ids, (yield* ServerLogs).read)).flat()
+  return lines
+    .filter(({ instance }) => (ref.instance ?? instance) === instance)
+    .sort((a, b) => a.at.localeCompare(b.at))
+    .slice(-LIMITS.logLines)
 })
 
 export const recentCalls = (ref: ServerRef) =>

@@ -8,6 +8,7 @@ import { isWritable } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
+import { reportOn } from "../monitor/reports.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 import { type Recalled, StatusFiles } from "../status/status-files.ts"
 
@@ -33,11 +34,10 @@ const isHeld = ({ state }: Status): boolean => state === "disabled" || state ===
 /** A command has no state of its own to show. Without a host, only a failure is worth recalling: nothing is green. */
 function recall(bound: BoundServer, { live, lastKnown }: Recalled): Status & { live: boolean; toolCount?: number } {
   const own = statusOf(bound)
-  const { revision } = bound.server
-  const report = live[revision]
-  if (isHeld(own) || bound.upstream?.wasTried()) return { ...own, live: false }
+  const report = reportOn(bound, live)
+  if (isHeld(own) || bound.upstream?.state().wasTried) return { ...own, live: false }
   if (report && !isHeld(report.status)) return { ...report.status, live: true, toolCount: report.toolCount }
-  const { state, error, checkedAt = "" } = lastKnown[revision]?.status ?? own
+  const { state, error, checkedAt = "" } = reportOn(bound, lastKnown)?.status ?? own
   if (!bound.upstream || !error || checkedAt <= (own.checkedAt ?? "")) return { ...own, live: false }
   return { state: state === "unauthorized" ? state : "disconnected", error, checkedAt, live: false }
 }

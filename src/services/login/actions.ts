@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { invalid, InvalidInput } from "../../domain/errors.ts"
+import { invalid, InvalidInput, Unauthorized } from "../../domain/errors.ts"
 import { explain } from "../../domain/explain.ts"
 import type { RemoteLaunch } from "../../domain/launch.ts"
 import type { FinishLogin, ServerRef } from "../../domain/requests.ts"
@@ -8,6 +8,7 @@ import { Resolver } from "../desired/resolver.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { Logins } from "../ports/logins.ts"
 import { type BoundServer, statusOf, upstreamOf } from "../projects/snapshot.ts"
+import { Refusals } from "../upstreams/refusals.ts"
 import { PendingLogins } from "./pending-logins.ts"
 import { serverOf, pick, snapshotOf } from "../projects/lookup.ts"
 import { testServer } from "../running/testing.ts"
@@ -36,6 +37,7 @@ export const finishLogin = Effect.fnUntraced(function* ({ redirect, ...ref }: Fi
   const bound = yield* serverOf(ref)
   const { server, launch } = yield* remoteOf(bound)
   yield* (yield* PendingLogins).finish(server, launch, redirect)
+  if (bound.upstream) yield* bound.upstream.followCredentials
   return yield* testServer(bound)
 })
 
@@ -46,7 +48,11 @@ export const logout = Effect.fnUntraced(function* (ref: ServerRef) {
   const { server, launch } = isOff ? yield* remoteIfOn(bound, snapshot.root) : yield* remoteOf(bound)
   const { upstream } = bound
   const outcome = yield* (yield* Logins).logout(server, launch)
-  // So that its status says at once that it needs a login.
-  if (outcome.hadLogin && upstream?.status().state === "connected") yield* Effect.ignore(upstream.restart)
+  if (!outcome.hadLogin) return outcome
+  // So that every process shows at once that it needs a login, and no session of the old one stays open.
+  const refusals = yield* Refusals
+  const loggedOut = new Unauthorized({ server, canLogIn: true, detail: "logged out" })
+  yield* refusals.record(yield* refusals.credentialsOf(server, launch), loggedOut)
+  if (upstream) yield* Effect.andThen(upstream.followCredentials, upstream.stop())
   return outcome
 })

@@ -7,7 +7,7 @@ import { reportsOf } from "./reports.ts"
 
 const leaveStatus = Effect.gen(function* () {
   const servers = (yield* Projects).snapshots().flatMap((snapshot) => snapshot.servers)
-  const tried = servers.filter(({ upstream }) => upstream?.wasTried())
+  const tried = servers.filter(({ upstream }) => upstream?.state().wasTried)
   if ((yield* Role) === "command" && tried.length > 0) yield* (yield* StatusFiles).signOff(reportsOf(tried))
 })
 

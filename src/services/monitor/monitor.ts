@@ -8,6 +8,9 @@ import { Incidents } from "../background/incidents.ts"
 import { CatalogCache } from "../catalog/catalog-cache.ts"
 import { Notifier } from "../ports/notifier.ts"
 import { Projects } from "../projects/projects.ts"
+import { HostOrders } from "../status/host-orders.ts"
+import { Refusals } from "../upstreams/refusals.ts"
+import { followOrders } from "./orders.ts"
 import { reportsOf, troublesOf } from "./reports.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import { StatusCache } from "../status/status-cache.ts"
@@ -25,7 +28,7 @@ export const layerMonitor = Layer.effectDiscard(
     const notifier = yield* Notifier
     const incidents = yield* Incidents
     const { fork } = yield* Background
-    const caches = [yield* CatalogCache, yield* ServerLogs]
+    const caches = [yield* CatalogCache, yield* ServerLogs, yield* Refusals, yield* HostOrders]
     const changed = yield* Latch.make()
 
     const reports = Effect.sync(() => reportsOf(projects.snapshots().flatMap(({ servers }) => servers)))
@@ -37,7 +40,7 @@ export const layerMonitor = Layer.effectDiscard(
     )
 
     yield* Effect.addFinalizer(() => Effect.andThen(complain, Effect.flatMap(reports, statusFiles.signOff)))
-    const changes = Stream.merge(statusCache.changes, incidents.changes)
+    const changes = Stream.merge(Stream.merge(statusCache.changes, projects.changes), incidents.changes)
     const share = Effect.gen(function* () {
       yield* Effect.delay(changed.close, SETTLE)
       yield* complain
@@ -50,6 +53,7 @@ export const layerMonitor = Layer.effectDiscard(
       { restart: true },
     )
     yield* fork("status file", Effect.forever(share), { restart: true })
+    yield* fork("orders", followOrders, { restart: true })
     yield* fork("cache pruning", Effect.delay(prune, "1 minute"))
   }),
 )

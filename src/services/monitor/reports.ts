@@ -2,16 +2,26 @@ import { describe, describeProblem } from "../../domain/explain.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
-import type { Reports } from "../status/status-files.ts"
+import { newest, type Reports } from "../status/status-files.ts"
 
-/** What other processes are told of these servers. */
-export const reportsOf = (servers: ReadonlyArray<BoundServer>): Reports =>
-  Object.fromEntries(
-    servers.map((bound) => [
-      bound.server.revision,
-      { status: statusOf(bound), toolCount: toolsOf(bound).allowed.length },
-    ]),
-  )
+const keyOf = ({ server, upstream }: BoundServer): string => `${server.revision} ${upstream?.spec.project ?? ""}`
+
+/** What other processes are told of these servers: of each in its project, and of the entry as it was last checked. */
+export function reportsOf(servers: ReadonlyArray<BoundServer>): Reports {
+  const reports = servers.map((bound) => {
+    const { instances, ...status } = statusOf(bound)
+    const toolCount = toolsOf(bound).allowed.length
+    return {
+      [bound.server.revision]: { status, toolCount },
+      [keyOf(bound)]: { status: { ...status, instances }, toolCount },
+    }
+  })
+  return newest(reports)
+}
+
+/** A project that no host has open is told how the same entry fares in another. */
+export const reportOn = (bound: BoundServer, reports: Reports): Reports[string] | undefined =>
+  reports[keyOf(bound)] ?? reports[bound.server.revision]
 
 export interface Trouble {
   readonly message: Localized

@@ -16,7 +16,7 @@ import { type ServerTool, serverToolsOf } from "../catalog/server-tools.ts"
 import type { Server } from "../desired/server.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { suggest } from "../search/suggest.ts"
-import type { Upstream } from "../upstreams/upstream.ts"
+import type { Claimant, Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
 import type { Project } from "./projects.ts"
 import { findByName, type BoundServer, toolsOf, upstreamOf } from "./snapshot.ts"
@@ -30,7 +30,7 @@ export interface Target {
   readonly upstream: Upstream
   readonly catalog: Catalog
   readonly serverTool: ServerTool
-  send(args: JsonObject, caller: Caller): Effect.Effect<JsonObject, RequestError | Moved>
+  send(args: JsonObject, caller: Caller, claimant: Claimant): Effect.Effect<JsonObject, RequestError | Moved>
 }
 
 export type UseTarget<A, E> = (target: Target) => Effect.Effect<A, E | Moved, Scope.Scope>
@@ -60,6 +60,17 @@ function outcomeOf(exit: Exit.Exit<JsonObject, RequestError | Moved>): CallRecor
   const error = Cause.squash(exit.cause)
   return error instanceof Moved ? undefined : error instanceof Rejected ? "error" : "unanswered"
 }
+
+/** A call that is refused leaves the server unauthorized, until one succeeds. */
+const trackingRefusal = <A>(upstream: Upstream, call: Effect.Effect<A, RequestError>): typeof call =>
+  call.pipe(
+    Effect.tap(() => (upstream.state().refusal ? upstream.setRefusal(undefined) : Effect.void)),
+    Effect.tapError((error) =>
+      error._tag === "Unanswered" && error.reason._tag === "Unauthorized"
+        ? upstream.setRefusal(error.reason)
+        : Effect.void,
+    ),
+  )
 
 /** From the start again if the server moves before anything is sent. */
 const following = <A, E>(
@@ -104,12 +115,12 @@ const make = Effect.gen(function* () {
       return now && Equal.equals(now.tool.annotations, serverTool.tool.annotations) ? Effect.void : new Moved()
     })
     const timeoutMs = server.config.toolCallTimeoutMs ?? DEFAULTS.toolCallTimeoutMs
-    const send: Target["send"] = (args, caller) =>
+    const send: Target["send"] = (args, caller, claimant) =>
       Effect.suspend(() => {
         const began = clock.currentTimeMillisUnsafe()
         const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs }
         return Effect.onExit(
-          upstream.request((link) => link.callTool(call), unchanged),
+          upstream.request((link) => trackingRefusal(upstream, link.callTool(call)), unchanged, claimant),
           (exit) =>
             Effect.sync(() => {
               const outcome = outcomeOf(exit)
@@ -130,15 +141,18 @@ const make = Effect.gen(function* () {
       use: UseTarget<A, E>,
     ): Effect.Effect<A, E | CallError> => following(server, Effect.flatMap(locate(project, server, tool), use)),
 
-    /** A request for resources or prompts. */
+    /** A request for resources or prompts. Without a claimant, any instance may answer it. */
     request: <A>(
       project: Project,
       server: string,
       send: (link: Link) => Effect.Effect<A, RequestError>,
+      claimantFor?: (upstream: Upstream) => Claimant,
     ): Effect.Effect<A, CallError> =>
       following(
         server,
-        Effect.flatMap(reach(project, server), ({ upstream, stillThere }) => upstream.request(send, stillThere)),
+        Effect.flatMap(reach(project, server), ({ upstream, stillThere }) =>
+          upstream.request(send, stillThere, claimantFor?.(upstream)),
+        ),
       ),
   }
 })

@@ -1,18 +1,22 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
 import * as RcMap from "effect/RcMap"
 import * as Result from "effect/Result"
 import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
+import * as SubscriptionRef from "effect/SubscriptionRef"
 import { Role } from "../../domain/settings.ts"
+import { Background } from "../background/background.ts"
+import { Ticker } from "../background/ticker.ts"
 import { type Desired, DesiredState } from "../desired/desired-state.ts"
 import { projectRoot } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
-import { StatusCache } from "../status/status-cache.ts"
+import { UNCLAIMED_MS, type Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
 import { indexByName, type BoundServer, type Snapshot } from "./snapshot.ts"
 
@@ -22,32 +26,11 @@ export interface Project {
   readonly current: Effect.Effect<Snapshot>
 }
 
-/** Stats see what watchers miss: folders that appear, links, network drives. They cost microseconds. */
-const LOOK_EVERY = "200 millis"
-
 /** More new servers than this take turns to list their tools, and stop again. */
 const CROWD = 32
 
-/** Connects the eager servers, and asks those with no catalog for their tools. */
-const warmUp = (servers: ReadonlyArray<BoundServer>): Effect.Effect<void> => {
-  const having = (test: (bound: BoundServer) => boolean) =>
-    servers.flatMap((bound) => (test(bound) && bound.upstream) || [])
-  const eager = having(({ server }) => server.config.mode === "eager")
-  const unknown = having(({ server }) => server.config.mode !== "eager").filter((upstream) => !upstream.tools.catalog())
-  const isCrowd = unknown.length > CROWD
-  return Effect.forEach(
-    [...eager, ...unknown],
-    (upstream, index) => {
-      const isEager = index < eager.length
-      // A test may have started it, and would stop it again.
-      const isOnTrial = isEager && !upstream.isWanted()
-      if (!isOnTrial && !["untested", "idle"].includes(upstream.status().state)) return Effect.void
-      const begin = isCrowd && !isEager ? upstream.list : upstream.start
-      return Effect.exit(Effect.timeout(begin, "10 seconds"))
-    },
-    { concurrency: eager.length + CROWD, discard: true },
-  )
-}
+/** A server that takes longer gives its place in the queue to the next. */
+const TURN_TO_START = "10 seconds"
 
 const make = Effect.gen(function* () {
   const role = yield* Role
@@ -55,8 +38,31 @@ const make = Effect.gen(function* () {
   const files = yield* Files
   const desiredState = yield* DesiredState
   const upstreams = yield* Upstreams
-  const statusCache = yield* StatusCache
-  const opened = new Map<string, Snapshot>()
+  const { fork } = yield* Background
+  const ticker = yield* Ticker
+  const opened = yield* SubscriptionRef.make<ReadonlyArray<Snapshot>>([])
+  const replace = (before: Snapshot | undefined, ...after: ReadonlyArray<Snapshot>): Effect.Effect<void> =>
+    SubscriptionRef.update(opened, (all) => [...all.filter((snapshot) => snapshot !== before), ...after])
+
+  /** Connects the eager servers, and asks those with no catalog for their tools. A failure shows in their status. */
+  function warmUp(servers: ReadonlyArray<BoundServer>): Effect.Effect<void, never, Scope.Scope> {
+    const having = (isEager: boolean): ReadonlyArray<Upstream> =>
+      servers.flatMap(({ server, upstream }) => ((server.config.mode === "eager") === isEager && upstream) || [])
+    const eager = having(true).filter(({ state }) => state().instances.every(({ keepMs }) => keepMs === 0))
+    const unknown = having(false).filter(({ status }) => status().state === "untested")
+    const starts = [
+      ...eager.map((upstream) => upstream.start()),
+      ...unknown.map((upstream) =>
+        upstreams.discover(upstream, unknown.length > CROWD ? upstream.list : upstream.start(UNCLAIMED_MS)),
+      ),
+    ]
+    const inTurn = Effect.fnUntraced(function* (start: Effect.Effect<void, unknown>) {
+      const ended = yield* Latch.make()
+      yield* fork("first start", Effect.ensuring(Effect.ignore(start), ended.open))
+      yield* Effect.timeoutOption(ended.await, TURN_TO_START)
+    })
+    return Effect.forEach(starts, inTurn, { concurrency: eager.length + CROWD, discard: true })
+  }
 
   const join = (server: Server): Effect.Effect<BoundServer, never, Scope.Scope> =>
     Result.isSuccess(server.spec)
@@ -75,11 +81,11 @@ const make = Effect.gen(function* () {
       const servers = yield* Scope.provide(Effect.forEach(desired.servers, join), scope)
       const { problems, connections } = desired
       const snapshot: Snapshot = { root, servers, byName: indexByName(servers), problems, connections }
-      if (last) yield* Scope.close(last.scope, Exit.void)
+      const before = last
       last = { desired, snapshot, scope }
-      opened.set(root, snapshot)
-      if (role === "host") yield* Effect.forkIn(warmUp(servers), scope, { startImmediately: true })
-      yield* statusCache.announce
+      yield* replace(before?.snapshot, snapshot)
+      if (role === "host") yield* Scope.provide(fork(root, Effect.interruptible(warmUp(servers))), projectScope)
+      if (before) yield* Scope.close(before.scope, Exit.void)
       return snapshot
     }, Effect.uninterruptible)
 
@@ -88,9 +94,8 @@ const make = Effect.gen(function* () {
         last?.desired === desired ? Effect.succeed(last.snapshot) : reconcile(desired),
       ),
     )
-    yield* Effect.addFinalizer(() => Effect.sync(() => opened.get(root) === last?.snapshot && opened.delete(root)))
-    if (role === "host")
-      yield* Effect.forkScoped(Effect.forever(Effect.andThen(Effect.ignoreCause(current), Effect.sleep(LOOK_EVERY))))
+    yield* Effect.addFinalizer(() => replace(last?.snapshot))
+    if (role === "host") yield* fork(root, Effect.andThen(current, ticker.every(current)), { restart: true })
     return { root, current }
   })
 
@@ -103,7 +108,8 @@ const make = Effect.gen(function* () {
     open: (cwd: string | undefined): Effect.Effect<Project, never, Scope.Scope> =>
       Effect.flatMap(rootOf(cwd), (root) => RcMap.get(projects, root)),
     /** The latest snapshot of each open project. */
-    snapshots: (): ReadonlyArray<Snapshot> => [...opened.values()],
+    snapshots: (): ReadonlyArray<Snapshot> => SubscriptionRef.getUnsafe(opened),
+    changes: SubscriptionRef.changes(opened),
   }
 })
 

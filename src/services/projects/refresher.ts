@@ -1,7 +1,9 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
+import { Background } from "../background/background.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 import type { Project } from "./projects.ts"
 
@@ -10,11 +12,12 @@ const AFTER_REQUEST = "500 millis"
 
 const make = Effect.gen(function* () {
   const scope = yield* Effect.scope
+  const { fork } = yield* Background
   const oneAtATime = yield* Semaphore.make(1)
 
   const refresh = Effect.fnUntraced(function* ({ tools, status, list }: Upstream) {
-    // One that is failing has its own schedule.
-    if (["idle", "connected"].includes(status().state) && (yield* tools.isStale)) yield* Effect.exit(list)
+    // One that is failing has its own schedule. A new failure shows in its status.
+    if (["idle", "connected"].includes(status().state) && (yield* tools.isStale)) yield* Effect.ignore(list)
   }, Semaphore.withPermit(oneAtATime))
 
   return {
@@ -23,8 +26,8 @@ const make = Effect.gen(function* () {
         Effect.flatMap(({ servers }) =>
           Effect.forEach(servers, ({ upstream }) => (upstream ? refresh(upstream) : Effect.void)),
         ),
-        Effect.forkIn(scope),
-        Effect.asVoid,
+        (refreshing) => fork("tool lists", refreshing),
+        Scope.provide(scope),
       ),
   }
 })

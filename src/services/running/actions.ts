@@ -1,13 +1,18 @@
 import * as Effect from "effect/Effect"
 import type { ToolList } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
+import { USERS_OWN } from "../../domain/status.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
 import type { Link, RequestError } from "../ports/connector.ts"
 import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
-import { hold, testServer, testWith } from "./testing.ts"
+import type { Claimant } from "../upstreams/upstream.ts"
+import { hold, testServer } from "./testing.ts"
+
+/** The user's own calls count as one conversation, which may take over any instance that is free. */
+const USER: Claimant = { conversation: USERS_OWN, wasTold: () => true }
 
 /** Starting more at once only makes each of them slower. */
 const AT_ONCE = { concurrency: 12 }
@@ -18,8 +23,7 @@ export const test = Effect.fnUntraced(function* (request: Request.SomeServers) {
   return yield* Effect.forEach(wanted, testServer, AT_ONCE)
 })
 
-export const restart = (ref: Request.ServerRef) =>
-  Effect.flatMap(serverOf(ref), (bound) => testWith(bound, (upstream) => upstream.restart))
+export { restart, stop } from "./instances.ts"
 
 export const refresh = Effect.fnUntraced(function* (request: Request.SomeServers) {
   const restChecks = yield* RestChecks
@@ -27,8 +31,9 @@ export const refresh = Effect.fnUntraced(function* (request: Request.SomeServers
   const connections = (yield* snapshotOf(request)).connections.filter(({ name }) =>
     servers.some(({ server }) => server.name === name),
   )
+  // The outcome of each shows in its status.
   const checks = servers.flatMap(({ upstream }) =>
-    upstream && upstream.status().state !== "idle" ? [Effect.exit(upstream.check)] : [],
+    upstream && upstream.status().state !== "idle" ? [Effect.ignore(upstream.check)] : [],
   )
   yield* Effect.all([...connections.map(restChecks.refresh), ...checks], { concurrency: "unbounded" })
 })
@@ -56,7 +61,7 @@ export const call = Effect.fnUntraced(function* (request: Request.CallTool) {
   const { server } = yield* serverOf(request)
   const project = yield* openProject(request)
   return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
-    target.send(request.arguments ?? {}, {}),
+    target.send(request.arguments ?? {}, {}, USER),
   )
 })
 

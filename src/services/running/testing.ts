@@ -37,7 +37,11 @@ export const testWith = Effect.fnUntraced(function* (
   return result
 })
 
-export const testServer = (bound: BoundServer) => testWith(bound, ({ list }) => list)
+export const testServer = (bound: BoundServer) =>
+  // A tool list that anyone may read proves nothing about credentials with which a call was refused.
+  testWith(bound, ({ list, state }) =>
+    Effect.andThen(list, (): Effect.Effect<void, ServerError> => state().refusal?.error ?? Effect.void),
+  )
 
 /** Tests an entry that is in no file, or is not the one in use. */
 export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {

@@ -5,6 +5,7 @@ import type { JsonObject, Tool } from "../../domain/catalog.ts"
 import { type ActionError, refused, Unanswered } from "../../domain/errors.ts"
 import type { Search } from "../../domain/requests.ts"
 import { callReason } from "../../domain/reasons/call.ts"
+import { Background } from "../background/background.ts"
 import type { ServerTool } from "../catalog/server-tools.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
@@ -12,8 +13,10 @@ import { Calls, type Target, type UseTarget } from "../projects/calls.ts"
 import { Projects } from "../projects/projects.ts"
 import { findByName, knownName, toolsOf } from "../projects/snapshot.ts"
 import { Refresher } from "../projects/refresher.ts"
-import type { Upstream } from "../upstreams/upstream.ts"
+import { Pools } from "../upstreams/pools.ts"
+import { UNCLAIMED_MS } from "../upstreams/upstream.ts"
 import { consent, type User } from "./consent.ts"
+import { trackContinuity } from "./continuity.ts"
 import { instructionsOf } from "./prompt.ts"
 import { visibleServersOf } from "./visible-servers.ts"
 import { trackSwitches } from "./switches.ts"
@@ -22,6 +25,8 @@ import { makeView, type Plan, type ViewOptions } from "./view.ts"
 
 export interface SessionOptions extends ViewOptions {
   readonly id: string
+  /** The id of the conversation, which a subagent shares with the agent that started it. */
+  readonly conversation: string
   readonly cwd: string | undefined
 }
 
@@ -31,24 +36,19 @@ export interface CallContext extends Pick<Caller, "elicit"> {
   readonly user: User
 }
 
-function withNote(result: JsonObject, text: string): JsonObject {
-  const { content } = result
-  return Array.isArray(content) ? { ...result, content: [{ type: "text", text }, ...content] } : result
-}
-
 /** What one agent may see and call, for as long as the scope lasts. */
 export const openSession = Effect.fnUntraced(function* (options: SessionOptions) {
   const calls = yield* Calls
   const mounts = yield* McpMount
   const refresher = yield* Refresher
+  const pools = yield* Pools
+  const { fork } = yield* Background
   const scope = yield* Effect.scope
   const project = yield* (yield* Projects).open(options.cwd)
   const view = yield* makeView(project, options)
   const switches = trackSwitches(options.listedBefore !== undefined)
-  /** How often each server had stopped for lack of use when this agent last called it. */
-  const idleStops = new WeakMap<Upstream, number>()
-  const newTurn = () => ({ scope: Scope.forkUnsafe(scope), held: new Set<Upstream>(), instructed: new Set<string>() })
-  let turn = newTurn()
+  const continuity = trackContinuity(options.conversation, options.listedBefore !== undefined && !options.isSubagent)
+  let turn: { readonly scope: Scope.Closeable; readonly instructed: Set<string> } | undefined
   let step: Plan | undefined
 
   const findServer = Effect.fnUntraced(function* (name: string) {
@@ -70,23 +70,17 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
 
   const deliver = Effect.fnUntraced(function* (target: Target, args: JsonObject, { hostCall, elicit }: CallContext) {
     const { upstream, server, catalog, serverTool } = target
-    if (!turn.held.has(upstream)) yield* Scope.provide(upstream.hold, turn.scope)
-    turn.held.add(upstream)
-    // The server starts while the official client mounts.
-    if (upstream.status().state === "idle") {
-      yield* Effect.forkChild(Effect.ignore(upstream.start), { startImmediately: true })
-    }
+    const claimant = continuity.claimant(upstream)
+    // The server starts while the official client mounts. If it cannot, the call meets the same failure.
+    if (upstream.status().state === "idle")
+      yield* fork(server.name, Effect.ignore(upstream.start(UNCLAIMED_MS, claimant)))
     const mount = yield* Effect.mapError(
       mounts.acquire(catalog),
       (reason) => new Unanswered({ server: server.name, mayHaveRun: false, reason }),
     )
-    const send = Effect.map(target.send(args, { sessionId: options.id, elicit }), (result) => {
-      const restarted = (idleStops.get(upstream) ?? Infinity) < upstream.idleStops()
-      idleStops.set(upstream, upstream.idleStops())
-      return restarted
-        ? withNote(result, `[${server.name} had stopped while idle and was restarted: any state that it held is gone.]`)
-        : result
-    })
+    const send = Effect.tap(target.send(args, { sessionId: options.id, elicit }, claimant), (result) =>
+      continuity.noteResult(upstream, result),
+    )
     return yield* mount.execute(serverTool.tool.name, hostCall, send)
   })
 
@@ -103,13 +97,18 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     beginStep: Effect.fnUntraced(function* (plan: Plan) {
       if (!step) yield* refresher.afterRequest(project)
       step = plan
-      return [...switches.begin(plan), ...(yield* view.commit(plan))]
+      if (!turn) {
+        turn = { scope: yield* Scope.fork(scope), instructed: new Set() }
+        yield* Scope.provide(pools.turn(options.conversation), turn.scope)
+      }
+      const upstreams = plan.visibleServers.flatMap(({ upstream }) => upstream ?? [])
+      return [...switches.begin(plan), ...continuity.begin(upstreams), ...(yield* view.commit(plan))]
     }),
 
     endTurn: Effect.suspend(() => {
       const ended = turn
-      turn = newTurn()
-      return Scope.close(ended.scope, Exit.void)
+      turn = undefined
+      return ended ? Scope.close(ended.scope, Exit.void) : Effect.void
     }),
 
     /** As of the step that is under way. */
@@ -139,7 +138,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       ),
 
     request: <A>(server: string, send: (link: Link) => Effect.Effect<A, RequestError>): Effect.Effect<A, ActionError> =>
-      Effect.andThen(findServer(server), calls.request(project, server, send)),
+      Effect.andThen(findServer(server), calls.request(project, server, send, continuity.claimant)),
 
     /** A server's instructions come with its first hit in a turn, unless the prompt has them. */
     search: Effect.fnUntraced(function* (request: Search) {
@@ -147,13 +146,13 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       view.load(hits)
       const isNew = (name: string): boolean =>
         hits.some(({ server }) => server === name) &&
-        !turn.instructed.has(name) &&
+        !turn?.instructed.has(name) &&
         !step?.listed.some(({ server }) => server === name)
       const instructions = visibleServers
         .filter(({ server }) => isNew(server.name))
         .map((visible) => [visible.server.name, instructionsOf(visible)] as const)
         .filter(([, text]) => text !== "")
-      for (const [name] of instructions) turn.instructed.add(name)
+      for (const [name] of instructions) turn?.instructed.add(name)
       return instructions.length > 0 ? { ...result, instructions: Object.fromEntries(instructions) } : result
     }),
   }

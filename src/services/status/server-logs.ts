@@ -22,17 +22,18 @@ const make = Effect.gen(function* () {
   const dirty = yield* Latch.make()
   const flushing = yield* Semaphore.make(1)
   // Raw until flushed, so that a flood of lines costs only the redaction of those that are kept.
-  const pending = new Map<string, Array<{ at: number; text: string }>>()
+  const pending = new Map<string, Array<{ at: number; text: string; instance: string }>>()
 
   const flush = Effect.gen(function* () {
     dirty.closeUnsafe()
     const batches = [...pending]
     pending.clear()
     for (const [id, lines] of batches) {
-      const added = lines.slice(-LIMITS.logLines).map(({ at, text }) => ({
+      const added = lines.slice(-LIMITS.logLines).map(({ at, text, instance }) => ({
         id: randomUUID().slice(0, 13),
         at: isoTime(at),
         text: redact(stripVTControlCharacters(text)),
+        instance,
       }))
       yield* folder.set(id, [...((yield* folder.get(id)) ?? []), ...added].slice(-LIMITS.logLines))
     }
@@ -43,9 +44,9 @@ const make = Effect.gen(function* () {
   yield* (yield* Background).fork("server logs", Effect.forever(flushSoon), { restart: true })
 
   return {
-    append(id: string, text: string): void {
+    append(id: string, text: string, instance: string): void {
       const lines = pending.get(id) ?? []
-      if (lines.push({ at: clock.currentTimeMillisUnsafe(), text }) > 2 * LIMITS.logLines)
+      if (lines.push({ at: clock.currentTimeMillisUnsafe(), text, instance }) > 2 * LIMITS.logLines)
         lines.splice(0, LIMITS.logLines)
       pending.set(id, lines)
       dirty.openUnsafe()

@@ -17,7 +17,6 @@ export const FORGET_AFTER_MS = 30 * 24 * 3_600_000
 
 const Report = Schema.Struct({ status: Status, toolCount: Schema.Int })
 
-/** By the `revision` of the server's entry. */
 const Reports = Schema.Record(Schema.String, Report)
 export type Reports = typeof Reports.Type
 
@@ -42,10 +41,13 @@ type ProcessRecord = typeof ProcessRecord.Type
 
 const checkedAt = (report: typeof Report.Type | undefined): number => Date.parse(report?.status.checkedAt ?? "") || 0
 
-function newest(all: ReadonlyArray<Reports>): Reports {
+export function newest(all: ReadonlyArray<Reports>): Reports {
   const merged: Record<string, typeof Report.Type> = {}
-  for (const [revision, report] of all.flatMap((reports) => Object.entries(reports))) {
-    if (checkedAt(report) >= checkedAt(merged[revision])) merged[revision] = report
+  for (const [key, report] of all.flatMap((reports) => Object.entries(reports))) {
+    const { status, toolCount } = checkedAt(report) >= checkedAt(merged[key]) ? report : (merged[key] ?? report)
+    // Several hosts may each run instances of one server.
+    const instances = [merged[key], report].flatMap((each) => each?.status.instances ?? [])
+    merged[key] = { status: instances.length > 0 ? { ...status, instances } : status, toolCount }
   }
   return merged
 }
@@ -84,7 +86,10 @@ const make = Effect.gen(function* () {
     /** Leaves one record of what is last known, in place of those of all ended processes. */
     signOff: Effect.fnUntraced(function* (reports: Reports) {
       const { now, ended } = yield* readAll
-      const merged = newest([reportsOf(ended), reports])
+      const merged = Record.map(
+        newest([reportsOf(ended), reports]),
+        ({ status: { instances: _ended, ...status }, toolCount }) => ({ status, toolCount }),
+      )
       const recent = Record.filter(merged, (report) => now - checkedAt(report) < FORGET_AFTER_MS)
       yield* folder.set(own, { pid, isHost, reporting: false, at: now, reports: recent })
       for (const record of ended) if (record.pid !== pid) yield* folder.remove(String(record.pid))

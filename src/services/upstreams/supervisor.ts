@@ -7,49 +7,42 @@ import * as Latch from "effect/Latch"
 import * as Result from "effect/Result"
 import * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
-import type { ServerError } from "../../domain/errors.ts"
-import { isoTime, type Status } from "../../domain/status.ts"
+import { ConnectionLost, type ServerError } from "../../domain/errors.ts"
+import { Background } from "../background/background.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import type { Link } from "../ports/connector.ts"
-import { Lease } from "./lease.ts"
-import { QUIET_RETRIES, reconnectSchedule, STABLE_MS } from "./timing.ts"
+import { ActiveLink } from "./active-link.ts"
+import type { InstanceEvent } from "./state.ts"
+import { isPassing, reconnectSchedule, STABLE_MS } from "./timing.ts"
 
 export interface Supervised {
   readonly spec: UpstreamSpec
   readonly open: Effect.Effect<Link, ServerError, Scope.Scope>
-  /** Runs while a link is in service. Its failure is the link's fault, and its end stops the link. */
-  readonly watch: (lease: Lease) => Effect.Effect<void, ServerError>
-  readonly report: (status: Status) => Effect.Effect<void>
-  /** Completes when a refused login is worth another try. */
-  readonly newLogin: Effect.Effect<void>
-  /** Completes when a server that was given up on is known to work again. */
-  readonly mended: Effect.Effect<void>
+  /** Runs while a link is in service. Its failure is the link's fault. */
+  readonly watch: (active: ActiveLink) => Effect.Effect<never, ServerError>
+  readonly dispatch: (event: InstanceEvent) => Effect.Effect<void>
 }
 
 export interface Supervisor {
-  current(): Lease | undefined
+  current(this: void): ActiveLink | undefined
   /** The link in service, or the outcome of an attempt that starts now. All callers share that attempt. */
-  readonly connect: Effect.Effect<Lease, ServerError>
+  readonly connect: Effect.Effect<ActiveLink, ServerError>
 }
 
-/** Keeps one server connected, from the first time that it is asked for. */
+/** Keeps one instance connected, from the first time that it is asked for until the scope closes. */
 export const supervise = Effect.fnUntraced(function* ({
   spec,
   open,
   watch,
-  report,
-  newLogin,
-  mended,
-}: Supervised): Effect.fn.Return<Supervisor, never, Scope.Scope> {
+  dispatch,
+}: Supervised): Effect.fn.Return<Supervisor, never, Background | Scope.Scope> {
+  const { fork } = yield* Background
   const links = yield* Scope.fork(yield* Effect.scope, "parallel")
   const asked = yield* Latch.make()
-  let attempt = Deferred.makeUnsafe<Lease, ServerError>()
-  let latest: Lease | undefined
+  let attempt = Deferred.makeUnsafe<ActiveLink, ServerError>()
+  let latest: ActiveLink | undefined
 
-  const reportNow = (status: Status): Effect.Effect<void> =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) => report({ ...status, checkedAt: isoTime(now) }))
-
-  const answerCallers = (outcome: Effect.Effect<Lease, ServerError>): Effect.Effect<unknown> =>
+  const answerCallers = (outcome: Effect.Effect<ActiveLink, ServerError>): Effect.Effect<unknown> =>
     Effect.suspend(() => {
       const shared = attempt
       attempt = Deferred.makeUnsafe()
@@ -58,75 +51,68 @@ export const supervise = Effect.fnUntraced(function* ({
     })
 
   /** In the background, so that a hung link never delays the next. */
-  const retire = (scope: Scope.Closeable, lease?: Lease): Effect.Effect<unknown> =>
-    (lease?.quiet.await ?? Effect.void).pipe(
+  const closeLater = (scope: Scope.Closeable, active?: ActiveLink): Effect.Effect<void> => {
+    const close = (active?.drained.await ?? Effect.void).pipe(
       Effect.andThen(Effect.uninterruptible(Scope.close(scope, Exit.void))),
-      Effect.ensuring(lease?.closed.open ?? Effect.void),
-      Effect.forkIn(links),
+      Effect.ensuring(active?.closed.open ?? Effect.void),
     )
+    return Scope.provide(fork(spec.server, close), links)
+  }
 
-  const serve = Effect.fnUntraced(function* (lease: Lease) {
-    latest = lease
-    yield* reportNow({ state: "connected" })
-    yield* answerCallers(Effect.succeed(lease))
-    const fault = Effect.match(watch(lease), { onFailure: (error) => error, onSuccess: () => undefined })
-    yield* lease.end(yield* Effect.raceAllFirst([lease.ended, lease.link.lost, fault]))
-    return yield* lease.ended
+  const serve = Effect.fnUntraced(function* (active: ActiveLink) {
+    yield* dispatch({ type: "connected", hasSession: active.link.hasSession })
+    latest = active
+    yield* answerCallers(Effect.succeed(active))
+    yield* active.end(yield* Effect.raceAllFirst([active.ended, active.link.lost, Effect.flip(watch(active))]))
+    return yield* active.ended
   })
 
-  const newBudget = Effect.map(Schedule.toStep(reconnectSchedule(spec)), (step) => ({ step, failures: 0 }))
+  const newSchedule = Effect.map(Schedule.toStep(reconnectSchedule(spec)), (step) => ({ step, retries: 0 }))
 
-  /** Reports a fault, and gives what to wait for before the next attempt; nothing if the server is to rest. */
-  const backOff = Effect.fnUntraced(function* (error: ServerError, budget: Effect.Success<typeof newBudget>) {
-    if (error._tag === "Unauthorized") {
-      yield* reportNow({ state: "unauthorized", error })
-      return newLogin
-    }
-    const now = yield* Clock.currentTimeMillis
-    const next = yield* Effect.result(budget.step(now, undefined))
-    if (Result.isFailure(next)) return yield* Effect.as(reportNow({ state: "disconnected", error }), undefined)
-    const delay = next.success[1]
-    // Three more timeouts would keep a connection that hangs from turning red in time.
-    const quiet = ++budget.failures <= QUIET_RETRIES && !(spec.isConnection && error._tag === "TimedOut")
-    const nextRetryAt = isoTime(now + Duration.toMillis(delay))
-    yield* reportNow({ state: quiet ? "connecting" : "disconnected", error, nextRetryAt })
-    return Effect.sleep(delay)
+  /** Reports a fault, and gives the delay before the next attempt; nothing if the schedule has ended. */
+  const backOff = Effect.fnUntraced(function* (error: ServerError, schedule: Effect.Success<typeof newSchedule>) {
+    const next = Result.getOrUndefined(yield* Effect.result(schedule.step(yield* Clock.currentTimeMillis, error)))
+    const retryInMs = next && Duration.toMillis(next[1])
+    schedule.retries++
+    yield* dispatch({ type: "failed", error, retryInMs, isPassing: !!next && isPassing(spec, error, schedule.retries) })
+    return retryInMs
   })
 
   const stayConnected = Effect.gen(function* () {
-    yield* report({ state: "connecting" })
-    let budget = yield* newBudget
+    yield* dispatch({ type: "connecting" })
+    let schedule = yield* newSchedule
     for (;;) {
       const scope = yield* Scope.fork(links)
       const opened = yield* Effect.result(Scope.provide(open, scope))
-      let pause: Effect.Effect<void> | undefined
+      let retryInMs: number | undefined
       if (Result.isFailure(opened)) {
-        yield* retire(scope)
-        pause = yield* backOff(opened.failure, budget)
+        yield* closeLater(scope)
+        retryInMs = yield* backOff(opened.failure, schedule)
         yield* answerCallers(Effect.fail(opened.failure))
       } else {
-        const lease = new Lease(opened.success)
+        const active = new ActiveLink(opened.success)
         const since = yield* Clock.currentTimeMillis
-        const fault = yield* serve(lease)
-        yield* retire(scope, lease)
-        if (!fault) return yield* reportNow({ state: "idle" })
-        if ((yield* Clock.currentTimeMillis) - since >= STABLE_MS) budget = yield* newBudget
-        pause = yield* backOff(fault, budget)
+        const fault = yield* serve(active)
+        yield* closeLater(scope, active)
+        if (!fault) return yield* dispatch({ type: "closed" })
+        if ((yield* Clock.currentTimeMillis) - since >= STABLE_MS) schedule = yield* newSchedule
+        retryInMs = yield* backOff(fault, schedule)
       }
-      if (!pause) return yield* Effect.raceFirst(asked.await, Effect.andThen(mended, reportNow({ state: "idle" })))
-      yield* Effect.raceFirst(asked.await, pause)
+      if (retryInMs === undefined) return
+      yield* Effect.raceFirst(asked.await, Effect.sleep(retryInMs))
     }
   })
 
-  yield* Effect.addFinalizer(() => Effect.andThen(latest?.end() ?? Effect.void, Deferred.interrupt(attempt)))
-  yield* asked.await.pipe(Effect.andThen(stayConnected), Effect.forever, Effect.forkScoped)
+  const stopped = Effect.suspend(() => Deferred.fail(attempt, new ConnectionLost({ detail: "it was stopped" })))
+  yield* Effect.addFinalizer(() => Effect.andThen(latest?.end() ?? Effect.void, stopped))
+  yield* fork(spec.server, Effect.forever(Effect.andThen(asked.await, stayConnected)), { restart: true })
 
-  const current = (): Lease | undefined => (latest?.inService ? latest : undefined)
+  const current = (): ActiveLink | undefined => (latest?.inService ? latest : undefined)
   return {
     current,
     connect: Effect.suspend(() => {
-      const lease = current()
-      if (lease) return Effect.succeed(lease)
+      const active = current()
+      if (active) return Effect.succeed(active)
       const shared = attempt
       asked.openUnsafe()
       return Deferred.await(shared)

@@ -1,181 +1,134 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Equal from "effect/Equal"
 import * as Latch from "effect/Latch"
-import * as Schedule from "effect/Schedule"
-import { ProtocolFault, type ServerError, Unanswered } from "../../domain/errors.ts"
-import { describe } from "../../domain/explain.ts"
-import { type CallRecord, isoTime, type Status } from "../../domain/status.ts"
+import * as Stream from "effect/Stream"
+import { type ServerError, Unanswered, type Unauthorized } from "../../domain/errors.ts"
+import type { CallRecord } from "../../domain/status.ts"
 import { knownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
-import { Connector, type Link, type RequestError } from "../ports/connector.ts"
-import { Redactor } from "../secrets/redactor.ts"
-import { loginKey, Vault } from "../secrets/vault.ts"
-import { ServerLogs } from "../status/server-logs.ts"
-import { StatusCache } from "../status/status-cache.ts"
-import type { Lease } from "./lease.ts"
-import { supervise } from "./supervisor.ts"
-import { probingOf } from "./timing.ts"
-import { makeUsage } from "./usage.ts"
+import type { Link, RequestError } from "../ports/connector.ts"
+import type { Instance } from "./instance.ts"
+import type { Claim } from "./placement.ts"
+import { makePool, type Need } from "./pool.ts"
+import { Refusals } from "./refusals.ts"
+import type { InstanceState } from "./state.ts"
 
-const RELIST_PAUSE = "250 millis"
 const RECENT_CALLS = 100
 
-/** One supervised server, with its tools and its status. Nothing starts until something asks. */
+/** How long an instance that was started ahead of any call waits for one. */
+export const UNCLAIMED_MS = 5 * 60_000
+
+/** A conversation that sends a request. */
+export interface Claimant extends Claim {
+  /** Told, just before the request is sent, of the instance that it goes to. */
+  readonly onSend?: (instance: InstanceState) => void
+}
+
+/** One server as one project runs it: its tools, its status and its instances. Nothing starts until something asks. */
 export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
-  const connector = yield* Connector
-  const vault = yield* Vault
-  const logs = yield* ServerLogs
-  const { redact } = yield* Redactor
-  const statusCache = yield* StatusCache
+  const { server, launch } = spec
+  const refusals = yield* Refusals
   const tools = yield* knownTools(spec)
-  const usage = yield* makeUsage
-  const toolsChanged = yield* Latch.make()
-  const hasOutcome = yield* Latch.make()
-  const probing = probingOf(spec)
-  const { server, launch, root, startupTimeoutMs } = spec
+  const pool = yield* makePool(spec, tools)
   const recentCalls: Array<CallRecord> = []
-  /** False while it is only asked for its tools. */
-  let wanted = false
-  let idleStops = 0
-  let loggedFault: ServerError["_tag"] | undefined
+  const idleMs = spec.idleTimeoutMs || Infinity
 
-  const listedAt = tools.listedAt()
-  const slot = statusCache.slot(
-    listedAt === undefined ? { state: "untested" } : { state: "idle", checkedAt: isoTime(listedAt) },
-  )
+  const closed = yield* Effect.acquireRelease(Latch.make(), Latch.open)
 
-  const log = (line: string): void => logs.append(spec.logId, line)
-  const report = (status: Status): Effect.Effect<void> => {
-    const isNews = status.error ? status.error._tag !== loggedFault : status.state === "connected"
-    if (isNews) log(`[switchboard] ${status.error ? describe(status.error) : "Connected."}`)
-    loggedFault = status.error?._tag
-    return Effect.andThen(slot.set(status), status.checkedAt ? hasOutcome.open : Effect.void)
-  }
-  const answered = (lease: Lease, atMostEveryMs = 0): Effect.Effect<void> =>
-    Effect.flatMap(Clock.currentTimeMillis, (now) =>
-      lease.inService && now - Date.parse(slot.get().checkedAt ?? "") >= atMostEveryMs
-        ? slot.set({ state: "connected", checkedAt: isoTime(now) })
-        : Effect.void,
-    )
-  const probe = (lease: Lease): Effect.Effect<void, ServerError> =>
-    Effect.andThen(lease.link.probe(probing.limitMs), answered(lease))
-  /** It is not green again until it has answered. */
-  const doubt = (lease: Lease, error: ServerError): Effect.Effect<unknown> =>
-    lease.inService
-      ? Effect.andThen(slot.set({ ...slot.get(), state: "connecting", error }), lease.suspect.open)
-      : Effect.void
-  const relist = (lease: Lease): Effect.Effect<void, ServerError> =>
-    Effect.andThen(lease.track(tools.list(lease.link)), answered(lease))
+  const withInstance = (need: Need, use: (instance: Instance) => Effect.Effect<void, ServerError>) =>
+    Effect.scoped(Effect.flatMap(pool.take(need), use))
 
-  const open = Effect.gen(function* () {
-    yield* tools.noteCode
-    const handshake = tools.catalog()?.handshake
-    const onToolsChanged = (): void => void toolsChanged.openUnsafe()
-    const request = { server, launch, root, startupTimeoutMs, handshake, redact, onLog: log, onToolsChanged }
-    const link = yield* connector.connect(request)
-    yield* toolsChanged.close
-    yield* tools.list(link)
-    return link
-  }).pipe(Effect.catchDefect((defect) => new ProtocolFault({ detail: redact(String(defect)) })))
+  const start = (keepMs: number = idleMs, claim?: Claim): Effect.Effect<void, ServerError> =>
+    withInstance({ keepMs: Math.min(keepMs, idleMs), claim }, ({ connect }) => connect)
 
-  function watch(lease: Lease): Effect.Effect<void, ServerError> {
-    if (!wanted) return Effect.void
-    const probes = Effect.raceFirst(lease.suspect.await, Effect.sleep(probing.everyMs)).pipe(
-      // A process may do one thing at a time, and is not to be ended for being busy.
-      Effect.andThen(launch.kind === "remote" ? Effect.void : lease.quiet.await),
-      Effect.andThen(lease.suspect.close),
-      Effect.andThen(probe(lease)),
-    )
-    const listings = toolsChanged
-      .whenOpen(toolsChanged.close)
-      .pipe(
-        Effect.andThen(
-          Effect.catch(relist(lease), (error) => Effect.sync(() => log(`[switchboard] ${describe(error)}`))),
-        ),
-        Effect.andThen(Effect.sleep(RELIST_PAUSE)),
-      )
-    const idle = Effect.map(usage.unusedFor(spec.idleTimeoutMs), () => {
-      wanted = false
-      idleStops++
-    })
-    return Effect.raceAllFirst([Effect.forever(probes), Effect.forever(listings), idle])
-  }
+  const currentCredentials = launch.kind === "remote" ? refusals.credentialsOf(server, launch) : Effect.undefined
+  let credentials: string | undefined
 
-  const login = vault.read.pipe(
-    Effect.map(({ logins }) =>
-      launch.kind === "remote" ? logins[loginKey(server, launch.url)]?.["tokens"] : undefined,
-    ),
-    Effect.orElseSucceed(() => undefined),
-  )
-  const newLogin = Effect.flatMap(login, (refused) =>
-    Effect.repeat(login, { schedule: Schedule.spaced("500 millis"), while: (now) => Equal.equals(now, refused) }),
-  ).pipe(Effect.raceFirst(spec.isConnection ? Effect.sleep("30 seconds") : Effect.never), Effect.asVoid)
+  /** Takes up what any process has learnt of the credentials. Says whether they are others than before. */
+  const readRefusal = Effect.gen(function* () {
+    const before = credentials
+    credentials = yield* currentCredentials
+    if (credentials) yield* pool.dispatch({ type: "refusal", refusal: yield* refusals.read(credentials) })
+    return credentials !== before
+  })
+  yield* readRefusal
 
-  yield* Effect.addFinalizer(() => hasOutcome.open)
-  const supervisor = yield* supervise({ spec, open, watch, report, newLogin, mended: tools.listedElsewhere })
-  const connect = Effect.suspend(() => ((wanted = true), supervisor.connect))
+  const setRefusal = Effect.fnUntraced(function* (error: Unauthorized | undefined) {
+    const sent = yield* currentCredentials
+    if (sent) yield* Effect.andThen(error ? refusals.record(sent, error) : refusals.clear(sent), readRefusal)
+  })
 
-  /** Runs `check` on the link in service. If there is none, or it fails, a new one has to do. */
-  const verify = (check: (lease: Lease) => Effect.Effect<void, ServerError>): Effect.Effect<void, ServerError> =>
-    Effect.suspend(() => {
-      const lease = supervisor.current()
-      if (!lease) return Effect.asVoid(supervisor.connect)
-      return Effect.catch(check(lease), (error) =>
-        Effect.andThen(lease.end(error), error._tag === "TimedOut" ? error : Effect.asVoid(supervisor.connect)),
-      )
-    })
-
-  const unsent = (reason: ServerError): Unanswered => new Unanswered({ server, mayHaveRun: false, reason })
-
-  /** `guard` runs just before anything is sent, and while a connect takes its time. */
-  function request<A, E = never>(
+  /** `guard` runs just before anything is sent, and while a connect takes its time. Without a claimant, any instance will do. */
+  const request = Effect.fnUntraced(function* <A, E = never>(
     send: (link: Link) => Effect.Effect<A, RequestError>,
     guard: Effect.Effect<void, E> = Effect.void,
-  ): Effect.Effect<A, RequestError | E> {
-    const guarded = Effect.raceFirst(
-      Effect.mapError(connect, unsent),
-      Effect.forever(Effect.delay(guard, "100 millis")),
+    claimant?: Claimant,
+  ) {
+    const instance = yield* Effect.mapError(
+      pool.take({ keepMs: idleMs, claim: claimant, uses: true }),
+      (reason) => new Unanswered({ server, mayHaveRun: false, reason }),
     )
-    const attempt = Effect.fnUntraced(function* (mayResend: boolean): Effect.fn.Return<A, RequestError | E> {
-      const lease = supervisor.current() ?? (yield* guarded)
-      wanted = true
-      return yield* lease.track(Effect.andThen(guard, send(lease.link))).pipe(
-        Effect.tap(answered(lease, 1000)),
-        Effect.catch((error) => {
-          if (!(error instanceof Unanswered)) return Effect.fail(error)
-          if (error.mayHaveRun) return Effect.andThen(doubt(lease, error.reason), error)
-          const resend = mayResend && error.reason._tag !== "Unauthorized"
-          return Effect.andThen(lease.end(error.reason), resend ? attempt(false) : error)
-        }),
-      )
-    })
-    return Effect.scoped(Effect.andThen(usage.hold, attempt(true)))
-  }
+    return yield* instance.request((link) => {
+      const state = pool.state().instances.find(({ id }) => id === instance.id)
+      if (state) claimant?.onSend?.(state)
+      return send(link)
+    }, guard)
+  }, Effect.scoped)
+
+  /** The given instance, or all. */
+  const select = (id: string | undefined): ReadonlyArray<Instance> =>
+    pool.instances().filter((instance) => (id ?? instance.id) === instance.id)
 
   return {
     spec,
     tools,
-    status: slot.get,
-    hold: usage.hold,
-    idleStops: (): number => idleStops,
+    state: pool.state,
+    status: pool.status,
+    hasSiblings: pool.hasSiblings,
     request,
-    /** Completes once a first attempt has ended, either way. It starts none. */
-    firstOutcome: hasOutcome.await,
-    wasTried: (): boolean => Latch.isOpen(hasOutcome),
-    isWanted: (): boolean => wanted,
-    /** Connects, and stays connected. */
-    start: Effect.asVoid(connect),
+    setRefusal,
+
+    /** Completes once a first attempt has ended, either way, or the tools are known. It starts none. */
+    firstOutcome: pool.changes.pipe(
+      Stream.takeUntil(({ wasTried }) => wasTried || tools.catalog() !== undefined),
+      Stream.runDrain,
+      Effect.raceFirst(closed.await),
+    ),
+
+    /** Connects the instance that `claim` would get. That counts as no conversation's use. */
+    start,
     /** Lists its tools now. A server that was started only for this stops again. */
-    list: verify(relist),
+    list: withInstance({ keepMs: 0 }, ({ list }) => list),
     /** Asks now whether it answers. */
-    check: verify(probe),
-    restart: Effect.gen(function* () {
-      const lease = supervisor.current()
-      // The new process may need a port or a file that the old one holds.
-      if (lease) yield* Effect.andThen(lease.end(), Effect.timeoutOption(lease.closed.await, "3 seconds"))
-      yield* connect
+    check: withInstance({ keepMs: 0 }, ({ check }) => check),
+
+    restart: Effect.fnUntraced(function* (id?: string) {
+      const instances = select(id)
+      if (instances.length === 0) return yield* start()
+      for (const instance of instances) yield* Effect.andThen(pool.hold(instance, { keepMs: idleMs }), instance.restart)
+    }, Effect.scoped),
+
+    /** A call that is under way is cut off. */
+    stop: Effect.fnUntraced(function* (id?: string) {
+      const instances = select(id)
+      for (const { log } of instances) log("[switchboard] Stopped.")
+      const endings = yield* Effect.forEach(instances, (instance) => pool.stop(instance.id))
+      yield* Effect.all(endings, { discard: true })
     }),
+
+    /** Takes up a login, a logout or a refusal from any process. Says whether the server is worth another try. */
+    followCredentials: Effect.gen(function* () {
+      const wasRefused = pool.status().state === "unauthorized"
+      return (yield* readRefusal) && wasRefused && !pool.state().refusal
+    }),
+
+    /** Takes the list that another project or process, such as `dsh-mcp test`, has got since ours failed or was missing. */
+    followListing: Effect.gen(function* () {
+      const { instances, resting } = pool.state()
+      if (instances.length > 0 || resting.state === "idle") return
+      const listedAt = yield* tools.reload(Date.parse(resting.checkedAt ?? "") || 0)
+      if (listedAt !== undefined) yield* pool.dispatch({ type: "listedElsewhere", listedAt })
+    }),
+
     recentCalls: (): ReadonlyArray<CallRecord> => [...recentCalls],
     record(call: CallRecord): void {
       if (recentCalls.push(call) > RECENT_CALLS) recentCalls.shift()

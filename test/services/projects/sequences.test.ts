@@ -43,7 +43,7 @@ it.live.each([1, 2, 3, 4])("leaks nothing and repeats no call in random sequence
         if (step === "unload") return
         if (step.endsWith("call")) {
           const call = calls.withTarget(project, name, "write", (target) =>
-            target.send({ id, ms: step === "call" ? 0 : 200 }, {}),
+            target.send({ id, ms: step === "call" ? 0 : 200 }, {}, { conversation: `${id % 2}`, wasTold: () => true }),
           )
           inFlight.push(
             yield* Effect.forkChild(
@@ -54,7 +54,7 @@ it.live.each([1, 2, 3, 4])("leaks nothing and repeats no call in random sequence
         }
         if (step === "finish") yield* Fiber.joinAll(inFlight)
         if (step === "start")
-          yield* Effect.exit((yield* project.current).byName.get(name)?.upstream.start ?? Effect.void)
+          yield* Effect.exit((yield* project.current).byName.get(name)?.upstream.start() ?? Effect.void)
         if (step === "kill" && name === "local")
           for (const pid of local.pids().filter(isRunning)) Result.try(() => process.kill(pid, "SIGKILL"))
         if (step === "kill" && name === "remote") yield* Effect.promise(remote.restart)

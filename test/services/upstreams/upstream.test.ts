@@ -1,102 +1,19 @@
-import path from "node:path"
-import { expect, it } from "@effect/vitest"
-import * as Clock from "effect/Clock"
-import * as Deferred from "effect/Deferred"
+import { expect } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as Layer from "effect/Layer"
-import * as TestClock from "effect/testing/TestClock"
 import { newConnection } from "../../../src/domain/connection.ts"
-import { ConnectionLost, Refused, TimedOut, Unanswered, Unauthorized } from "../../../src/domain/errors.ts"
-import { CatalogCache } from "../../../src/services/catalog/catalog-cache.ts"
+import { TimedOut, Unanswered, Unauthorized } from "../../../src/domain/errors.ts"
 import { ConnectionStore } from "../../../src/services/connections/connection-store.ts"
 import { Resolver } from "../../../src/services/desired/resolver.ts"
 import { declareConnection } from "../../../src/services/desired/server.ts"
-import { Connector } from "../../../src/services/ports/connector.ts"
-import { Projects } from "../../../src/services/projects/projects.ts"
 import { Refresher } from "../../../src/services/projects/refresher.ts"
 import { loginKey, Vault } from "../../../src/services/secrets/vault.ts"
 import { waitForTools } from "../../../src/services/session/first-wait.ts"
 import { ServerLogs } from "../../../src/services/status/server-logs.ts"
+import { Pools } from "../../../src/services/upstreams/pools.ts"
 import { Upstreams } from "../../../src/services/upstreams/upstreams.ts"
-import { scratch } from "../../support/scratch.ts"
-import { eventually, settle, stages } from "../../support/stages.ts"
-import { write } from "../../support/write.ts"
-
-const LOCAL = { command: "server" }
-const REMOTE = { url: "http://127.0.0.1:1/mcp" }
-const REFUSED = new Refused({ host: "127.0.0.1:1" })
-
-/** A server that is up, down or hung as the test says, so that only the clock decides when things happen. */
-function scripted() {
-  const server = {
-    fault: undefined,
-    hung: false,
-    attempts: [],
-    probes: [],
-    links: [],
-    open: () => server.links.filter((link) => !link.closed),
-  }
-  const answer = (log, hang) =>
-    Effect.flatMap(
-      Clock.currentTimeMillis,
-      (now) => (log.push(now), server.hung ? hang : (server.fault ?? Effect.void)),
-    )
-  const timeout = (during, limitMs) => Effect.delay(Effect.fail(new TimedOut({ during, limitMs })), limitMs)
-  const connect = Effect.fnUntraced(function* ({ startupTimeoutMs }) {
-    yield* answer(server.attempts, timeout("start", startupTimeoutMs))
-    const lost = yield* Deferred.make()
-    const link = {
-      handshake: { era: "legacy", sse: false },
-      instructions: "",
-      hasResources: false,
-      hasPrompts: false,
-      listTools: Effect.succeed([{ name: "tool" }]),
-      probe: (limitMs) => answer(server.probes, timeout("probe", limitMs)),
-      lost: Deferred.await(lost),
-      lose: Deferred.succeed(lost, new ConnectionLost({ detail: "gone" })),
-    }
-    server.links.push(link)
-    yield* Effect.addFinalizer(() => Effect.sync(() => (link.closed = true)))
-    return link
-  })
-  return Object.assign(server, { layer: Layer.succeed(Connector, { connect }) })
-}
-
-/** Moves the clock in steps, since each wait is set only once the one before it has ended. */
-const pass = Effect.fnUntraced(function* (ms, step = 100) {
-  for (let passed = 0; passed < ms; passed += step) yield* TestClock.adjust(step)
-  yield* settle
-})
-
-function supervised(title, entries, body, prepare = () => Effect.void) {
-  it.effect(title, () => {
-    const place = scratch()
-    const server = scripted()
-    write(path.join(place.home, "mcp.json"), { mcpServers: entries })
-    return Effect.gen(function* () {
-      // In memory, so that no write to disk stands between two instants of the test's clock.
-      const cached = new Map()
-      Object.assign(yield* CatalogCache, {
-        load: (key) => Effect.sync(() => cached.get(key)),
-        save: (key, value) => Effect.sync(() => void cached.set(key, value)),
-        fingerprint: ({ catalogKey }) => Effect.succeed(catalogKey),
-      })
-      yield* prepare(server)
-      const project = yield* (yield* Projects).open(undefined)
-      const upstreams = (yield* project.current).servers.map(({ upstream }) => upstream)
-      yield* settle
-      yield* body({
-        server,
-        cached,
-        project,
-        upstream: upstreams[0],
-        upstreams,
-        state: () => upstreams[0].status().state,
-      })
-    }).pipe(Effect.scoped, Effect.provide(stages(place, { connector: server.layer })))
-  })
-}
+import { eventually, settle } from "../../support/stages.ts"
+import { LOCAL, pass, REFUSED, REMOTE, supervised } from "./scripted.ts"
 
 const down = (server) => Effect.sync(() => (server.fault = REFUSED))
 const gaps = (times) => times.slice(1).map((time, at) => Math.round(time - times[at]))
@@ -272,14 +189,17 @@ supervised(
   "stops a process after 30 minutes with no call and no turn that holds it",
   { local: LOCAL, kept: { command: "other", idleTimeoutMs: 0 } },
   Effect.fnUntraced(function* ({ server, upstreams, state }) {
-    yield* Effect.scoped(Effect.andThen(upstreams[0].hold, pass(45 * 60_000, 60_000)))
+    const longTurn = Effect.gen(function* () {
+      yield* (yield* Pools).turn("a")
+      yield* upstreams[0].request(() => Effect.void, undefined, { conversation: "a", wasTold: () => false })
+      yield* call(upstreams[1])
+      yield* pass(45 * 60_000, 60_000)
+    })
+    yield* Effect.scoped(longTurn)
     yield* pass(29 * 60_000, 60_000)
     expect(state()).toBe("connected")
-    yield* pass(60_000, 60_000)
-    expect(upstreams.map(({ status, idleStops }) => [status().state, idleStops()])).toEqual([
-      ["idle", 1],
-      ["connected", 0],
-    ])
+    yield* pass(61_000, 1000)
+    expect(upstreams.map(({ status }) => status().state)).toEqual(["idle", "connected"])
     expect(server.open()).toHaveLength(1)
   }),
 )

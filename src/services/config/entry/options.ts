@@ -1,4 +1,4 @@
-import type { Options, Reconnect, ToolRules } from "../../../domain/entry.ts"
+import { type Options, type Reconnect, Share, type ToolRules } from "../../../domain/entry.ts"
 import { MAX_DELAY_MS } from "../../../domain/limits.ts"
 import { fieldReason } from "../../../domain/reasons/field.ts"
 import type { Dialect } from "../dialect.ts"
@@ -74,6 +74,7 @@ export function optionsOf(fields: Fields, dialect: Dialect): Options {
     mode: get(fields, "mode", mode),
     tools: toolsOf(fields),
     subagents: get(fields, "subagents", subagents),
+    share: get(fields, "share", oneOf(...Share.literals)),
     roots: get(fields, "roots", flag),
     toolCallTimeoutMs:
       get(fields, "toolcalltimeoutms", delay) ??

@@ -4,13 +4,13 @@ import * as Latch from "effect/Latch"
 import type { ServerError } from "../../domain/errors.ts"
 import type { Link } from "../ports/connector.ts"
 
-/** One link's time in service. What happens on it afterwards concerns no newer link. */
-export class Lease {
+/** A link, from its handshake until it has closed. What happens on it after it has ended concerns no newer link. */
+export class ActiveLink {
   readonly link: Link
   /** Open while no request is in flight. */
-  readonly quiet = Latch.makeUnsafe(true)
+  readonly drained = Latch.makeUnsafe(true)
   /** Opened to have the link probed ahead of its time. */
-  readonly suspect = Latch.makeUnsafe()
+  readonly probeNow = Latch.makeUnsafe()
   readonly closed = Latch.makeUnsafe()
   readonly #end = Deferred.makeUnsafe<ServerError | undefined>()
   #requests = 0
@@ -33,11 +33,19 @@ export class Lease {
     return Effect.asVoid(Deferred.succeed(this.#end, fault))
   }
 
+  /** Keeps the link open until `request` has finished. */
   track<A, E>(request: Effect.Effect<A, E>): Effect.Effect<A, E> {
     return Effect.acquireUseRelease(
-      Effect.sync(() => ++this.#requests && this.quiet.closeUnsafe()),
+      this.#count(1),
       () => request,
-      () => Effect.sync(() => --this.#requests || this.quiet.openUnsafe()),
+      () => this.#count(-1),
     )
+  }
+
+  #count(change: number): Effect.Effect<boolean> {
+    return Effect.suspend(() => {
+      this.#requests += change
+      return this.#requests === 0 ? this.drained.open : this.drained.close
+    })
   }
 }

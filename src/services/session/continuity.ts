@@ -1,0 +1,114 @@
+import * as Effect from "effect/Effect"
+import type { JsonObject } from "../../domain/catalog.ts"
+import { RunsOnlyOnce } from "../../domain/errors.ts"
+import { describe } from "../../domain/explain.ts"
+import { conflictIn } from "../upstreams/conflict.ts"
+import { instanceFor } from "../upstreams/placement.ts"
+import type { InstanceState } from "../upstreams/state.ts"
+import type { Claimant, Upstream } from "../upstreams/upstream.ts"
+
+/** An instance as it was when this agent last used it, or began a step with it. */
+type Seen = Pick<InstanceState, "id" | "starts" | "handovers">
+
+const NOTICES = {
+  restarted: (server: string) =>
+    `The MCP server ${server} was restarted. Whatever you had set up in it (open pages, a working folder, a session) is gone.`,
+  restartedUnderCall: (server: string) =>
+    `The MCP server ${server} was restarted before your last call to it, which so ran without what you had set up in it.`,
+  usedByAnother: (server: string) =>
+    `Another conversation has used the MCP server ${server}. What it holds now (open pages, a working folder, a session) may not be yours: set what you need before you rely on it.`,
+  resumed:
+    "The MCP servers were restarted since your last turn. Whatever you had set up in them (open pages, a working folder, a session) is gone.",
+}
+
+export interface Continuity {
+  /** How this agent asks for an instance of the server. */
+  claimant(this: void, upstream: Upstream): Claimant
+  /** A server may start well, and fail only when a tool comes to need the port or the lock, as a browser does. */
+  noteResult(upstream: Upstream, result: JsonObject): Effect.Effect<void>
+  /** A model step begins. Gives what the model has to know before it plans a call to any of these. */
+  begin(upstreams: ReadonlyArray<Upstream>): ReadonlyArray<string>
+}
+
+const keepsState = ({ spec, state }: Upstream): boolean => spec.mayKeepState && state().keepsState
+
+/**
+ * Follows what one agent may assume about the state in its servers. An instance that another conversation has used is
+ * given to it only once it has been told so; until then it gets a new one.
+ */
+export function trackContinuity(conversation: string, isResumed: boolean): Continuity {
+  // All by server name, which outlasts an edit of the entry.
+  const seen = new Map<string, Seen>()
+  const lastUsed = new Map<string, string>()
+  const toldOf = new Map<string, string>()
+  const pending = new Set<string>()
+  /** The instances in which a call of this agent has succeeded. */
+  const proven = new Set<string>()
+  let tellOfResume = isResumed
+
+  function claimant(upstream: Upstream): Claimant {
+    const { server } = upstream.spec
+    return {
+      conversation,
+      lastUsed: lastUsed.get(server),
+      wasTold: (id) => toldOf.get(server) === id,
+      onSend(instance) {
+        const before = seen.get(server)
+        const wasTold = toldOf.get(server) === instance.id
+        if (before && (before.id !== instance.id || before.starts !== instance.starts))
+          pending.add(NOTICES.restartedUnderCall(server))
+        // Only a server that all share can pass to another conversation in the middle of a turn.
+        else if (before && before.handovers !== instance.handovers && !wasTold)
+          pending.add(NOTICES.usedByAnother(server))
+        toldOf.delete(server)
+        if (keepsState(upstream)) remember(server, instance)
+      },
+    }
+  }
+
+  function remember(server: string, instance: Seen): void {
+    seen.set(server, instance)
+    lastUsed.set(server, instance.id)
+  }
+
+  function review(upstream: Upstream): void {
+    const { server, share } = upstream.spec
+    const before = seen.get(server)
+    const now = upstream
+      .state()
+      .instances.find(({ id, starts, isUp }) => id === before?.id && starts === before.starts && isUp)
+    if (before && !now) pending.add(NOTICES.restarted(server))
+    if (before && now && now.handovers !== before.handovers) pending.add(NOTICES.usedByAnother(server))
+    seen.delete(server)
+
+    const next = instanceFor(upstream.state(), share, { ...claimant(upstream), wasTold: () => true })
+    if (!next?.isUp || next.conversation === undefined || !keepsState(upstream)) return
+    // This includes what a subagent has set up.
+    if (next.conversation === conversation) return remember(server, next)
+    if (toldOf.get(server) !== next.id) pending.add(NOTICES.usedByAnother(server))
+    toldOf.set(server, next.id)
+  }
+
+  return {
+    claimant,
+    noteResult({ spec: { server, launch }, hasSiblings, stop }, { isError, content }) {
+      const id = lastUsed.get(server)
+      if (id && isError !== true) proven.add(id)
+      if (!id || isError !== true || launch.kind === "remote" || !hasSiblings(id)) return Effect.void
+      if (!conflictIn(JSON.stringify(content ?? ""))) return Effect.void
+      pending.add(describe(new RunsOnlyOnce({ server, detail: "see the result of your call." })))
+      // One that has held nothing yet stops, so that the conversation can have the other once that is free.
+      if (proven.has(id)) return Effect.void
+      seen.delete(server)
+      return stop(id)
+    },
+    begin(upstreams) {
+      if (tellOfResume && upstreams.some(keepsState)) pending.add(NOTICES.resumed)
+      tellOfResume = false
+      upstreams.forEach(review)
+      const notices = [...pending]
+      pending.clear()
+      return notices
+    },
+  }
+}

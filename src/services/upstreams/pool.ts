@@ -1,0 +1,128 @@
+import { randomBytes } from "node:crypto"
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import * as SubscriptionRef from "effect/SubscriptionRef"
+import { type LimitExceeded, RunsOnlyOnce, type ServerError } from "../../domain/errors.ts"
+import { Background } from "../background/background.ts"
+import type { KnownTools } from "../catalog/known-tools.ts"
+import type { UpstreamSpec } from "../desired/server.ts"
+import { Environment } from "../ports/environment.ts"
+import { StatusCache } from "../status/status-cache.ts"
+import { conflictOf } from "./conflict.ts"
+import { type Instance, makeInstance } from "./instance.ts"
+import { type Claim, instanceFor } from "./placement.ts"
+import { Pools } from "./pools.ts"
+import { initialState, isTaken, statusOf, transition, type UpstreamEvent, type UpstreamState } from "./state.ts"
+
+/** What an instance is wanted for. */
+export interface Need {
+  /** How long it may stay unused afterwards. With 0, one that was started only for this stops again. */
+  readonly keepMs: number
+  /** Picks the instance. Without it, any will do. */
+  readonly claim?: Claim | undefined
+  /** The conversation uses it, and so takes it over. */
+  readonly uses?: boolean
+}
+
+/** One upstream's state, and the instances that it describes. */
+export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: KnownTools) {
+  const pools = yield* Pools
+  const { pid } = yield* Environment
+  const { fork } = yield* Background
+  const services = yield* Effect.context<Exclude<Effect.Services<ReturnType<typeof makeInstance>>, Scope.Scope>>()
+  const ref = yield* SubscriptionRef.make(initialState(tools.listedAt()))
+  const state = (): UpstreamState => SubscriptionRef.getUnsafe(ref)
+  const status = yield* (yield* StatusCache).register(statusOf(state(), pid))
+  const together = yield* Scope.fork(yield* Effect.scope, "parallel")
+  const running = new Map<string, { readonly instance: Instance; readonly scope: Scope.Closeable }>()
+
+  const dispatch = Effect.fnUntraced(function* (event: UpstreamEvent) {
+    const now = yield* Clock.currentTimeMillis
+    yield* SubscriptionRef.update(ref, (before) => transition(before, event, now))
+    yield* status.set(statusOf(state(), pid))
+  }, Effect.uninterruptible)
+
+  /** The instance is gone from the state at once. The effect that this gives waits until it has ended. */
+  const stop = Effect.fnUntraced(function* (id: string) {
+    const stopped = running.get(id)
+    if (!stopped) return Effect.void
+    running.delete(id)
+    yield* dispatch({ type: "removed", id })
+    const closed = yield* Effect.cached(Effect.uninterruptible(Scope.close(stopped.scope, Exit.void)))
+    yield* Scope.provide(fork(spec.server, closed), together)
+    return closed
+  }, Effect.uninterruptible)
+
+  const siblingsOf = (id: string) =>
+    pools.placed().filter((other) => other.spec.entryId === spec.entryId && other.instance.id !== id)
+
+  /** An instance that nobody has used, such as one that was started for its tool list, gives way. */
+  const besideOthers =
+    (id: string) =>
+    <A, R>(start: Effect.Effect<A, ServerError, R>): Effect.Effect<A, ServerError, R> =>
+      Effect.catch(start, (error) => {
+        const detail = spec.launch.kind === "remote" ? undefined : conflictOf(error)
+        const others = siblingsOf(id).filter(({ instance }) => instance.isUp)
+        if (!detail || others.length === 0) return Effect.fail(error)
+        const isNeeded = others.some(({ instance }) => instance.conversation !== undefined || isTaken(instance))
+        if (isNeeded) return Effect.fail(new RunsOnlyOnce({ server: spec.server, detail }))
+        return Effect.forEach(others, (other) => Effect.flatten(pools.stop(other))).pipe(Effect.andThen(start))
+      })
+
+  const add = Effect.fnUntraced(function* () {
+    const id = randomBytes(3).toString("hex")
+    const scope = yield* Scope.fork(together)
+    const instance = yield* makeInstance({
+      id,
+      spec,
+      tools,
+      dispatch: (event) => dispatch({ ...event, id }),
+      besideOthers: besideOthers(id),
+      isServerBusy: () => spec.launch.kind === "remote" && pools.isBusy(spec.launch.url),
+    }).pipe(Scope.provide(scope), Effect.provideContext(services))
+    running.set(id, { instance, scope })
+    yield* dispatch({ type: "added", id })
+    return instance
+  })
+
+  /** Keeps an instance from being stopped or handed over, for as long as the scope lasts. */
+  const hold = Effect.fnUntraced(function* ({ id }: Instance, { keepMs, claim, uses }: Need) {
+    const released = Effect.andThen(
+      dispatch({ type: "released", id, wasUsed: keepMs > 0 }),
+      keepMs > 0 ? Effect.void : pools.sweep,
+    )
+    yield* Effect.acquireRelease(dispatch({ type: "held", id, keepMs }), () => released)
+    if (!uses || !claim) return
+    const { conversation } = claim
+    yield* dispatch({ type: "claimed", id, conversation, inTurn: pools.isInTurn(conversation) })
+  })
+
+  const take = (need: Need): Effect.Effect<Instance, LimitExceeded, Scope.Scope> =>
+    pools.placing(
+      Effect.gen(function* () {
+        if (together.state._tag === "Closed") return yield* Effect.interrupt
+        const found = running.get(instanceFor(state(), spec.share, need.claim)?.id ?? "")?.instance
+        const instance = found ?? (yield* Effect.andThen(pools.makeRoom(spec), add()))
+        yield* hold(instance, need)
+        return instance
+      }),
+    )
+
+  const instances = (): ReadonlyArray<Instance> => [...running.values()].map(({ instance }) => instance)
+  yield* pools.join({ spec, state, dispatch, stop, isBusy: () => instances().some(({ isBusy }) => isBusy()) })
+
+  return {
+    state,
+    changes: SubscriptionRef.changes(ref),
+    status: status.get,
+    dispatch,
+    instances,
+    hasSiblings: (id: string): boolean => siblingsOf(id).some(({ instance }) => instance.isUp),
+    stop,
+    hold,
+    /** Holds an instance that fits the need, adding one if it must. That one is not connected yet. */
+    take,
+  }
+})

@@ -4,8 +4,10 @@ import path from "node:path"
 import { DocumentIndex } from "../src/serve/documents/document-index.ts"
 import { clearMatches } from "../src/services/search/clear-matches.ts"
 import { GROUPS } from "../src/services/search/glossary.ts"
+import { SearchIndex } from "../src/services/search/search-index.ts"
 import { isCjk } from "../src/services/search/text.ts"
 import { createToolIndex, type SearchedServer } from "../src/services/search/tool-index.ts"
+import { Vocabulary } from "../src/services/search/vocabulary.ts"
 import { median, percentile } from "./measure.ts"
 import type { Row } from "./plugins.ts"
 
@@ -63,6 +65,42 @@ function searchRows(work: string, query: () => string, search: (query: string) =
   return [row(`${work}, median`, median(times)), row(`${work}, 95th percentile`, percentile(times, 0.95))]
 }
 
+/** The median for new messages. A process's first message also pays for compiling the code. */
+function measureFirstMessage(servers: Array<SearchedServer>, tools: number): Row {
+  const some = servers
+    .slice(0, Math.ceil(tools / 40))
+    .map((server, at) => ({ ...server, tools: server.tools.slice(0, tools - at * 40) }))
+  const times = many(21, () => sentences("English", 2)).map((message) => elapsed(() => clearMatches(some, message)))
+  return row(`Match a message against ${tools.toLocaleString("en")} tools, median`, median(times))
+}
+
+/** Entries as short as those of a registry of servers, a tenth of them described in Chinese. */
+function measureEntries(): Array<Row> {
+  const texts = many(100_000, (at) => ({
+    name: many(3, () => word("English")).join("-"),
+    title: phrase("English", 3),
+    description: sentences(at % 10 === 0 ? "Chinese" : "English", 1),
+  }))
+  const vocabulary = new Vocabulary()
+  const entryOf = ({ name, title, description }: (typeof texts)[number]) => ({
+    name,
+    group: "",
+    vector: vocabulary.vectorOf([
+      { text: name, weight: 2, averageLength: 3 },
+      { text: title, weight: 2, averageLength: 3 },
+      { text: description, weight: 1.2, averageLength: 12 },
+    ]),
+  })
+  const start = performance.now()
+  const index = new SearchIndex(vocabulary, texts.map(entryOf))
+  const search = (query: string) => index.search(query, { limit: 20 }).hits
+  return [
+    row("Index 100,000 short entries", performance.now() - start),
+    ...searchRows("Search 100,000 short entries in English", () => phrase("English", 3), search),
+    ...searchRows("Search 100,000 short entries in Chinese", () => phrase("Chinese", 3), search),
+  ]
+}
+
 function measureTools(): Array<Row> {
   const servers = generateServers()
   const matching = elapsed(() => clearMatches(servers, sentences("English", 2)))
@@ -71,7 +109,8 @@ function measureTools(): Array<Row> {
   const index = createToolIndex(servers)
   const search = (query: string) => index.search(query, { limit: 5 })
   return [
-    row("Match a first message against 10,000 tools", matching),
+    row("Match a process's first message against 10,000 tools", matching),
+    ...[30, 500, 10_000].map((tools) => measureFirstMessage(servers, tools)),
     row("Index 10,000 tools", indexing),
     row("Index them again after a change", again),
     ...searchRows("Search 10,000 tools in English", () => phrase("English", 5), search),
@@ -115,6 +154,7 @@ export async function measureSearch(): Promise<Array<Row>> {
   const languages = ["English", "Chinese"] as const
   return [
     ...measureTools(),
+    ...measureEntries(),
     ...languages.flatMap((language) => [10, 100].flatMap((size) => measureDocuments(language, size))),
   ]
 }

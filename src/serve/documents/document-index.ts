@@ -74,7 +74,7 @@ export class DocumentIndex {
 
   search(query: string, limit: number): Array<DocumentHit> {
     const { passages, index } = this.#current()
-    const scores = index.score(conceptsOf(query, corpusOf(this.#vocabulary, index))).totals
+    const scores = index.totals(conceptsOf(query, corpusOf(this.#vocabulary, index)))
     return topK(scores, limit).flatMap((at) => {
       const passage = passages[at]
       return passage ? [{ ...passage.hit, score: Number(scores[at]?.toPrecision(4)) }] : []

@@ -1,147 +1,130 @@
 import type { Tool } from "../../domain/catalog.ts"
-import { memoize } from "../memoize.ts"
-import { mentionsIn, serverWords } from "./mentions.ts"
-import { headAndTail, type Concept, conceptsOf, weightsOf } from "./query.ts"
-import { withoutArgumentValues } from "./argument-values.ts"
-import { isCjk, termsOf } from "./text.ts"
-import type { SearchedServer } from "./tool-index.ts"
-import { splitDescription } from "./tool-text.ts"
+import { actionOfName, actionsIn } from "./actions.ts"
+import { evidenceFor } from "./evidence.ts"
+import { type Intent, intentOf } from "./intent.ts"
+import { mentionsIn } from "./mentions.ts"
+import { prefilter } from "./prefilter.ts"
+import { headAndTail } from "./query.ts"
+import { parseRequest, type Request, UNKNOWN_CORPUS } from "./request.ts"
+import { SearchIndex } from "./search-index.ts"
+import { termsOf } from "./text.ts"
+import { type Candidate, type SearchedServer, toolsOf } from "./tool-index.ts"
+import { mainFieldsOf } from "./tool-text.ts"
+import { Vocabulary } from "./vocabulary.ts"
+import { serversForWorkflows, workflowTools } from "./workflows.ts"
 
 export interface Match {
   readonly server: string
   readonly tool: Tool
+  /** The message names the tool, describes what it does, needs it on the way, or only asks for its server. */
+  readonly reason: "named" | "described" | "workflow" | "server"
 }
 
 const MAX_CHARACTERS = 4000
 const MAX_NAMED_TOOLS = 20
-const MAX_STRONG_HITS = 5
-const MAX_EXAMINED = 100
-/** In a message of more words than this, two may match a tool by chance. */
-const SHORT_MESSAGE = 10
-/** The weight of a word as typed, a synonym or a translation, but not of a guess. */
-const MIN_VARIANT_WEIGHT = 0.7
+const MAX_DESCRIBED = 8
+/** No model request holds more. */
+const MAX_MATCHES = 128
+/** Once one tool has enough points, the message is known to want a tool, and the others need this many fewer. */
+const MARGIN = 1
+const MIN_SHARE_OF_BEST = 0.6
+/** A message that asks for one server seldom wants another as well, so the others need this many more. */
+const OTHER_SERVER_POINTS = 1
+/** A tool needs these, however much the message reads like a request for one. */
+const MIN_POINTS = 2
+
+/** How much of its name a message must say to describe a tool of a server that it asks for. */
+const MIN_NAME_SHARE = 0.5
 
 const CODE_BLOCK = /```[^]*?(```|$)/g
-const CODE_SIGNS =
-  /```|\w\.([jt]sx?|py|go|rs|java|kt|cpp|cs|rb|php|vue|css)\b|重构|实现|修复|调试|编译|函数|变量|单元测试|报错|脚本|算法/
-const CODE_WORDS = new Set(
-  termsOf(`refactor implement debug fix compile lint migrate bug function class method variable test endpoint script
-  codebase algorithm complexity regex string array typescript javascript python sql css`),
-)
-const QUESTION = /[?？]|^\W*(what|how|when|where|which|tell|show|check|get|give|find)\b|吗|怎么样|如何|多少|几|查|看/i
 
-/** A request may leave these out of a tool's name. */
-const IMPLIED = new Set(
-  termsOf("get fetch list search find read show query current generate info data detail mcp tool"),
-)
-/** The host has tools of its own for these, and they occur in any conversation. */
-const GENERIC = new Set(
-  termsOf(`file directory folder code text content line block process command project task test config value name result
-  create add write edit update delete remove move open close start run set make new next multiple think load help`),
-)
+const because = (reason: Match["reason"], candidates: ReadonlyArray<Candidate>): ReadonlyArray<Match> =>
+  candidates.map(({ server, tool }) => ({ server: server.name, tool, reason }))
 
-const toolsOf = ({ name, tools }: SearchedServer): ReadonlyArray<Match> => tools.map((tool) => ({ server: name, tool }))
-
-const isDistinctive = (term: string): boolean => !IMPLIED.has(term) && !GENERIC.has(term) && /\D./.test(term)
-
-/** The words that most of a server's tools have in their names, such as `chart`. */
-const wordsInCommon = memoize((tools: ReadonlyArray<Tool>): ReadonlyArray<string> => {
-  const names = tools.slice(0, 12).map((tool) => termsOf(tool.name))
-  const isShared = (term: string): boolean =>
-    names.filter((name) => name.includes(term)).length > Math.max(2, names.length / 2)
-  return [...new Set(names.flat())].filter(isShared)
-})
-
-/** Chinese text yields about three bigrams for each content word. */
-const wordCount = (message: string): number =>
-  termsOf(headAndTail(message)).reduce((count, term) => count + (isCjk(term) ? 1 / 3 : 1), 0)
-
-/** Finds words by their stems. Stemming may change the last letter (`query` to `queri`), so that is left off. */
-const patternOf = (terms: ReadonlyArray<string>): RegExp =>
-  new RegExp(terms.map((term) => (term.length > 4 ? term.slice(0, -1) : term)).join("|") || "$^", "i")
-
-/** How many of the message's distinctive concepts occur in a tool's name, server or summary. */
-function evidence({ server, tool }: Match, concepts: ReadonlyArray<Concept>): number {
-  const terms = new Set(
-    termsOf(`${server} ${tool.name} ${splitDescription(tool).summary}`).filter(
-      (term) => term === "search" || isDistinctive(term),
-    ),
-  )
-  return concepts.filter((variants) => variants.some((variant) => variant.terms.every((term) => terms.has(term))))
-    .length
+function rank(tools: ReadonlyArray<Candidate>, request: Request, limit: number): ReadonlyArray<Candidate> {
+  const candidates = prefilter(tools, request.concepts)
+  if (candidates.length === 0) return []
+  const vocabulary = new Vocabulary()
+  const entries = candidates.map(({ server, tool }) => ({
+    name: tool.name,
+    group: server.name,
+    vector: vocabulary.vectorOf(mainFieldsOf(tool, server.name)),
+  }))
+  const { hits } = new SearchIndex(vocabulary, entries).rank(request, { limit })
+  return hits.flatMap(({ position }) => candidates[position] ?? [])
 }
 
-/** Tools with every word of their name, or a synonym, in the message, and which match much of the message. */
-function strongHits(
+/** The points that a message's intent and a tool's evidence must reach together. More tools bring more chance matches. */
+const thresholdFor = (tools: number): number => 3.2 + 0.5 * Math.log10(tools)
+
+/** Of servers that the message does not ask for, the tools that it describes beyond chance. */
+function describedTools(
+  tools: ReadonlyArray<Candidate>,
+  request: Request,
+  intent: Intent,
+  threshold: number,
+): ReadonlyArray<Candidate> {
+  if (intent.aboutCode) return []
+  const needed = Math.max(MIN_POINTS, threshold - intent.points)
+  const ranked = rank(tools, request, MAX_DESCRIBED)
+  const points = ranked.map(evidenceFor(request, intent)).map((evidence) => evidence.points)
+  const best = Math.max(...points)
+  const floor = Math.max(needed - MARGIN, best * MIN_SHARE_OF_BEST)
+  return best >= needed ? ranked.filter((_, at) => (points[at] ?? 0) >= floor) : []
+}
+
+/** All the tools of the servers that the message asks for: first those that it describes, and last the least likely. */
+function askedTools(
   servers: ReadonlyArray<SearchedServer>,
-  message: string,
-  concepts: ReadonlyArray<Concept>,
-): ReadonlyArray<Match> {
-  const asked = weightsOf(concepts)
-  const isSubject = (term: string): boolean => asked.has(term) && isDistinctive(term)
-  const pattern = new RegExp(patternOf([...asked.keys()].filter(isSubject)), "gi")
-  // Tokenizing names is the slow step, so only those that the message's words cover best are tokenized.
-  const examined = servers
-    .flatMap((server) => server.tools.filter(({ name }) => name.search(pattern) >= 0).map((tool) => ({ server, tool })))
-    .map((match) => ({ ...match, rest: match.tool.name.replace(pattern, "").length / match.tool.name.length }))
-    .sort((a, b) => a.rest - b.rest)
-    .slice(0, MAX_EXAMINED)
-
-  const said = examined.flatMap(({ server, tool }) => {
-    const own = termsOf(serverWords(server.name).join(" "))
-    const name = termsOf(tool.name).filter((term) => !IMPLIED.has(term))
-    const subjects = name.filter(isSubject).length
-    const isUnderstood = (term: string) =>
-      asked.has(term) || own.includes(term) || wordsInCommon(server.tools).includes(term)
-    if (subjects === 0 || !name.every(isUnderstood)) return []
-    // A question about the weather needs no second word to find the server `weather`.
-    const topical = own.length > 0 && own.every(isSubject) && QUESTION.test(message)
-    return { server: server.name, tool, subjects, topical }
-  })
-  const needed = wordCount(message) > SHORT_MESSAGE ? 3 : 2
-  const hits = said
-    .map((hit) => ({ ...hit, score: evidence(hit, concepts) + hit.subjects - 1 + Number(hit.topical) }))
-    .filter(({ score }) => score >= needed)
-    .sort((a, b) => b.score - a.score)
-  return hits.slice(0, MAX_STRONG_HITS)
+  request: Request,
+  intent: Intent,
+): { likely: ReadonlyArray<Match>; rest: ReadonlyArray<Match> } {
+  const tools = toolsOf(servers)
+  const evidence = evidenceFor(request, intent)
+  const ranked = rank(tools, request, MAX_MATCHES)
+  const described = ranked
+    .slice(0, MAX_DESCRIBED)
+    .filter((candidate) => evidence(candidate).nameShare >= MIN_NAME_SHARE)
+  // With nothing else to go by, a server's basic tools are those with the shorter names.
+  const basic = tools.toSorted((a, b) => a.tool.name.length - b.tool.name.length)
+  // Most work on a server's data starts with finding it.
+  const finder = basic.filter(({ tool }) => /search/i.test(tool.name)).slice(0, 1)
+  return {
+    likely: [...because("described", described), ...because("workflow", servers.flatMap(workflowTools))],
+    rest: because("server", [...finder, ...ranked, ...basic.slice(0, MAX_MATCHES)]),
+  }
 }
-
-/** Puts first the tools whose names have most of the message's words. */
-function byRelevance(matches: ReadonlyArray<Match>, concepts: ReadonlyArray<Concept>): ReadonlyArray<Match> {
-  const patterns = concepts.map((variants) => patternOf(variants.flatMap(({ terms }) => terms)))
-  return matches
-    .map((match) => ({ match, score: patterns.filter((pattern) => pattern.test(match.tool.name)).length }))
-    .sort((a, b) => b.score - a.score)
-    .map(({ match }) => match)
-}
-
-/** The message's concepts, without the variants that are guesses. */
-const confidentConcepts = (message: string): ReadonlyArray<Concept> =>
-  conceptsOf(withoutArgumentValues(message), { hasChinese: false, corrections: () => [] })
-    .map((variants) => variants.filter(({ weight }) => weight >= MIN_VARIANT_WEIGHT))
-    .filter((variants) => variants.length > 0)
 
 /**
- * The tools that a user's message clearly asks for, best first: those that it names, strong hits, and those of the
- * servers that it names. This runs before the first request, so it reads names and builds no index.
+ * The tools that a user's message clearly asks for, best first, or none if it points at nothing. One that deletes is
+ * among them only if the message names it or speaks of deleting. This runs before the
+ * first request, so it indexes only the few tools that a quick scan finds.
  */
 export function clearMatches(servers: ReadonlyArray<SearchedServer>, message: string): ReadonlyArray<Match> {
   const clipped = headAndTail(message, MAX_CHARACTERS)
-  const aboutCode =
-    CODE_SIGNS.test(clipped) || termsOf(withoutArgumentValues(clipped)).some((term) => CODE_WORDS.has(term))
-  const prose = clipped.replace(CODE_BLOCK, " ")
-  const mentions = mentionsIn(prose, aboutCode)
-  const named = servers.filter(({ name }) => mentions.server(name))
-  const others = servers.filter((server) => !named.includes(server))
-  const concepts = aboutCode && named.length === 0 ? [] : confidentConcepts(prose)
-  const isNamed = ({ server, tool }: Match): boolean => mentions.tool(server, tool.name)
+  const text = clipped.replace(CODE_BLOCK, " ")
+  const request = parseRequest(text, UNKNOWN_CORPUS)
+  const intent = intentOf(clipped, request)
+  const mentions = mentionsIn(text, intent.aboutCode)
+  const mentioned = servers.filter(({ name }) => mentions.server(name))
+  const asked = [...new Set([...mentioned, ...serversForWorkflows([...mentioned, ...servers], text, intent)])]
+  const others = toolsOf(servers.filter((server) => !asked.includes(server)))
+  const all = [...toolsOf(asked), ...others]
+  const named = all.filter(({ server, tool }) => mentions.tool(server.name, tool.name))
 
-  const matches = [
-    ...named.flatMap(toolsOf).filter(isNamed),
-    ...others.flatMap(toolsOf).filter(isNamed).slice(0, MAX_NAMED_TOOLS),
-    ...strongHits(named, prose, concepts),
-    ...(aboutCode ? [] : strongHits(others, prose, concepts)),
-    ...byRelevance(named.flatMap(toolsOf), concepts),
-  ]
-  return [...new Map(matches.map(({ server, tool }) => [`${server}/${tool.name}`, { server, tool }])).values()]
+  const { likely, rest } = askedTools(asked, request, intent)
+  const threshold = thresholdFor(all.length) + (asked.length > 0 ? OTHER_SERVER_POINTS : 0)
+  const described = describedTools(others, request, intent, threshold)
+  const companions = described[0] ? workflowTools(described[0].server) : []
+  const asksToDelete = actionsIn(request.concepts).has("delete")
+  const unnamed = [...likely, ...because("described", described), ...because("workflow", companions), ...rest].filter(
+    ({ tool }) => asksToDelete || actionOfName(termsOf(tool.name)) !== "delete",
+  )
+
+  const matches = new Map<string, Match>()
+  for (const match of [...because("named", named.slice(0, MAX_NAMED_TOOLS)), ...unnamed]) {
+    const key = `${match.server}/${match.tool.name}`
+    if (!matches.has(key)) matches.set(key, match)
+  }
+  return [...matches.values()].slice(0, MAX_MATCHES)
 }

@@ -18,7 +18,13 @@ function read(subject: string): ReadonlyArray<Group> {
 
 const products = read("products")
 export const PRODUCTS: ReadonlySet<string> = new Set(products.flatMap(({ synonyms }) => synonyms))
-export const GROUPS = [...["actions", "software", "office", "finance", "everyday"].flatMap(read), ...products]
+const actions = read("actions")
+export const VERBS: ReadonlySet<string> = new Set(actions.flatMap(({ synonyms }) => synonyms))
+export const GROUPS = [
+  ...actions,
+  ...["qualities", "software", "office", "finance", "everyday"].flatMap(read),
+  ...products,
+]
 
 const groupsByKey = new Map<string, Array<Group>>()
 for (const group of GROUPS) {

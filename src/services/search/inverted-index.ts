@@ -1,4 +1,4 @@
-import type { Concept } from "./query.ts"
+import type { Concept, Variants } from "./query.ts"
 import type { TermVector, Vocabulary } from "./vocabulary.ts"
 
 /** BM25's k1: how soon a repeated term stops adding to a score. */
@@ -17,6 +17,7 @@ interface Postings {
 export class InvertedIndex {
   readonly #vocabulary: Vocabulary
   readonly #size: number
+  readonly #population: number
   /** Term `id` occurs in `#docs` from `#starts[id]` up to `#starts[id + 1]`. */
   readonly #starts: Uint32Array
   readonly #docs: Uint32Array
@@ -25,7 +26,8 @@ export class InvertedIndex {
   readonly #sums: Float32Array
   readonly #found: Uint8Array
 
-  constructor(vocabulary: Vocabulary, vectors: ReadonlyArray<TermVector>) {
+  /** Rarity is judged as if there were `smoothing` more documents, with none of the terms. */
+  constructor(vocabulary: Vocabulary, vectors: ReadonlyArray<TermVector>, smoothing = 0) {
     const starts = new Uint32Array(vocabulary.size + 1)
     for (const { ids } of vectors) for (const id of ids) starts[id] = (starts[id] ?? 0) + 1
     for (let id = 1; id < starts.length; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0)
@@ -44,6 +46,7 @@ export class InvertedIndex {
     })
     this.#vocabulary = vocabulary
     this.#size = vectors.length
+    this.#population = vectors.length + smoothing
     this.#starts = starts
     this.#docs = docs
     this.#impacts = impacts
@@ -56,24 +59,38 @@ export class InvertedIndex {
     return end > start
   }
 
-  /** Every document's score for each concept that occurs at all, and the sums of those scores. */
-  score(concepts: ReadonlyArray<Concept>): { parts: ReadonlyArray<Float32Array>; totals: Float32Array } {
-    const parts = concepts.flatMap((concept) => this.#scoreConcept(concept) ?? [])
-    const totals = new Float32Array(this.#size)
-    for (const part of parts) {
-      for (let doc = 0; doc < totals.length; doc++) totals[doc] = (totals[doc] ?? 0) + (part[doc] ?? 0)
-    }
-    return { parts, totals }
+  /** A term's inverse document frequency: the rarer, the higher. */
+  idf(term: string): number {
+    return this.#idf(docCount(this.#postings(term)))
   }
 
-  /** A document scores by the one variant that fits it best. */
-  #scoreConcept(concept: Concept): Float32Array | undefined {
-    const variants = concept
+  /** The documents that have all the terms, each with an impact above the floor. One mention in a summary has about 1. */
+  containing(terms: ReadonlyArray<string>, floor: number): Uint32Array {
+    const [first = new Uint32Array(), ...others] = terms.map((term) => {
+      const { start, end } = this.#postings(term)
+      return this.#docs.subarray(start, end).filter((_, at) => (this.#impacts[start + at] ?? 0) > floor)
+    })
+    return others.reduce((docs, other) => {
+      const wanted = new Set(docs)
+      return other.filter((doc) => wanted.has(doc))
+    }, first)
+  }
+
+  /** Every document's score for all the concepts together. */
+  totals(concepts: ReadonlyArray<Concept>): Float32Array {
+    const totals = new Float32Array(this.#size)
+    for (const { variants } of concepts) addTo(totals, this.score(variants))
+    return totals
+  }
+
+  /** Scores each document by the one variant that fits it best. Gives nothing if no variant occurs at all. */
+  score(wanted: Variants): Float32Array | undefined {
+    const variants = wanted
       .map(({ terms, weight }) => ({ weight, lists: terms.map((term) => this.#postings(term)) }))
       .filter(({ lists }) => lists.some(docCount))
     if (variants.length === 0) return undefined
     // Variants share one document frequency, or a rare synonym of a common word would outscore the word itself.
-    const top = concept[0]?.weight ?? 1
+    const top = wanted[0]?.weight ?? 1
     const blended = variants.reduce(
       (sum, { weight, lists }) => sum + (weight / top) ** 2 * Math.min(...lists.map(docCount)),
       0,
@@ -114,7 +131,7 @@ export class InvertedIndex {
   }
 
   #idf(frequency: number): number {
-    return Math.log(1 + (Math.max(this.#size - frequency, 0) + 0.5) / (frequency + 0.5))
+    return Math.log(1 + (Math.max(this.#population - frequency, 0) + 0.5) / (frequency + 0.5))
   }
 
   #postings(term: string): Postings {
@@ -125,6 +142,10 @@ export class InvertedIndex {
 }
 
 const docCount = ({ start, end }: Postings): number => end - start
+
+export function addTo(totals: Float32Array, scores: Float32Array | undefined): void {
+  if (scores) for (let doc = 0; doc < totals.length; doc++) totals[doc] = (totals[doc] ?? 0) + (scores[doc] ?? 0)
+}
 
 /** The positions of the highest scores above zero, best first. Of equals, the earlier comes first. */
 export function topK(scores: Float32Array, limit: number): ReadonlyArray<number> {

@@ -12,7 +12,23 @@ const IDENTIFIER = /[_.-]|[a-z][A-Z]/
 const CALLED = /(\b(use|using|call|run|invoke|try|with|via)( the)?|用|通过) ?`?$/i
 const CALLED_A_TOOL = /^`? ?((MCP )?tool\b|工具)/i
 
-const isCommonWord = (word: string): boolean =>
+/** No noun follows: "search Google for it", but not "check Google stock". */
+const PHRASE_END = String.raw`(?! ?['’的]| (?!(for|to|and|about|if|whether|say|have|that)\b)\w)`
+
+/** Ways to ask for a server, from the surest down, as patterns in which `NAME` stands for its name. */
+const CUES = {
+  certain: String.raw`NAME[ _-]?mcp|mcp[ _-](server[ _-])?NAME|://(www\.)?NAME\.`,
+  use: String.raw`\b(use|using|via|ask) NAME(?! (?!to |and |for )\w)|(用|通过) ?NAME|NAME ?(server|tool|服务|工具)`,
+  place: String.raw`\b(with|in|on|from) NAME${PHRASE_END}`,
+  loose: String.raw`\b(use|using|via|with|in|into|on|from|to|through|my|our)( the)? NAME|(\b(search|check|query|open|hey|does)( the)? |^\W*)NAME${PHRASE_END}|[在从到给去@] ?NAME|NAME ?[上里中:]`,
+}
+/** "Use Redis instead" chooses a technology. */
+const CHOICE = String.raw`NAME (instead|rather|as an?)\b`
+
+const chineseNames = (product: string): ReadonlyArray<string> =>
+  PRODUCTS.has(product) ? groupsOf(stemOf(product)).flatMap(({ synonyms }) => synonyms.filter(isCjk)) : []
+
+export const isCommonWord = (word: string): boolean =>
   !PRODUCTS.has(word) &&
   (word.length < 3 ||
     STOP_WORDS.has(word) ||
@@ -34,12 +50,30 @@ function toolNamesIn(text: string, aboutCode: boolean): ReadonlySet<string> {
   return new Set(names.map(([word]) => nameKey(word)))
 }
 
+/** "Fix the memory leak" and "the stock price of Google" ask for no server. "Use memory" and "search Google" do. */
+function asksFor(
+  text: string,
+  words: ReadonlyArray<string>,
+  { aboutCode, isCommon }: { aboutCode: boolean; isCommon: boolean },
+): boolean {
+  const name = words.join("[ _.-]?")
+  const says = (cue: string): boolean => new RegExp(cue.replaceAll("NAME", name), "i").test(text)
+  if (says(CUES.certain)) return true
+  if ((isCommon && aboutCode) || says(CHOICE)) return false
+  if (says(CUES.use)) return true
+  if (!isCommon) return says(aboutCode ? CUES.place : CUES.loose)
+  // A common word is a name if it is capitalized inside a sentence, or stands in Chinese text.
+  const capitalized = name.charAt(0).toUpperCase() + name.slice(1)
+  const asName = new RegExp(`[a-z](?<!\\bof|about) ${capitalized}\\b|\\p{sc=Han} ?${name}\\b(?! [a-z])`, "u")
+  return name.length > 2 && asName.test(text)
+}
+
 export interface Mentions {
   tool(server: string, tool: string): boolean
   server(server: string): boolean
 }
 
-/** Which tools and servers a message calls by name. In a request about code, only `MCP` marks a word as a name. */
+/** Which tools and servers a message asks for by name. */
 export function mentionsIn(message: string, aboutCode: boolean): Mentions {
   const publicNames = Array.from(message.matchAll(PUBLIC_NAME), ([, server, tool]) => ({ server, tool }))
   const text = message.replace(PUBLIC_NAME, " ").normalize("NFKC")
@@ -52,23 +86,6 @@ export function mentionsIn(message: string, aboutCode: boolean): Mentions {
     ),
   )
   const occurs = (name: string): boolean => (isCjk(name) ? joined.includes(name) : phrases.has(name))
-  const occursInChinese = (product: string): boolean =>
-    PRODUCTS.has(product) && groupsOf(stemOf(product)).some(({ synonyms }) => synonyms.filter(isCjk).some(occurs))
-
-  /** "Fix the memory leak" does not name the server `memory`. "Use memory" and "save it to Memory" do. */
-  const isUsedAsName = (word: string): boolean => {
-    if (new RegExp(`${word}[ _-]?mcp|mcp[ _-](server[ _-])?${word}`, "i").test(text)) return true
-    if (aboutCode) return false
-    const cue = new RegExp(
-      `\\b(use|using|via|ask) ${word}(?! (?!to |for |and )\\w)|(用|通过) ?${word}|${word} ?(server|tool|服务|工具)`,
-      "i",
-    )
-    const capital = `${word.charAt(0).toUpperCase()}${word.slice(1)}`
-    return (
-      cue.test(text) ||
-      (word.length > 2 && new RegExp(`[a-z] ${capital}\\b|\\p{sc=Han} ?${word}\\b(?! [a-z])`, "u").test(text))
-    )
-  }
 
   return {
     tool: (server, tool) =>
@@ -79,10 +96,14 @@ export function mentionsIn(message: string, aboutCode: boolean): Mentions {
       const own = serverWords(server).map(nameKey)
       const name = own.join("")
       if (name === "") return false
-      if (!occurs(name)) return occursInChinese(name)
-      // "Implement a text editor" does not name the server `text-editor`.
-      const incidental = aboutCode && own.length > 1 && own.every(isCommonWord) && !text.includes(server)
-      return !(incidental || isCommonWord(name)) || isUsedAsName(name)
+      if (!occurs(name))
+        return chineseNames(name).some(
+          (chinese) => occurs(chinese) && asksFor(text, [chinese], { aboutCode, isCommon: false }),
+        )
+      // "Implement a text editor" does not name the server `text-editor`, but that spelling does.
+      if (/[_-]/.test(server) && text.includes(server)) return true
+      const isCommon = isCommonWord(name) || (aboutCode && own.every(isCommonWord))
+      return asksFor(text, own, { aboutCode, isCommon })
     },
   }
 }

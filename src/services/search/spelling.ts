@@ -1,5 +1,5 @@
 import { groupsOf } from "./glossary.ts"
-import type { Concept, Corpus } from "./query.ts"
+import type { Corpus, Variants } from "./query.ts"
 import type { InvertedIndex } from "./inverted-index.ts"
 import { stemOf } from "./text.ts"
 import type { Vocabulary } from "./vocabulary.ts"
@@ -18,7 +18,7 @@ const splitsOf = (word: string): ReadonlyArray<ReadonlyArray<string>> =>
 /** Spelling corrections from the indexed words. Make one for each query: it counts the typos that it has looked up. */
 export function corpusOf(vocabulary: Vocabulary, index: InvertedIndex): Corpus {
   let typos = 0
-  const guesses = (phrases: ReadonlyArray<ReadonlyArray<string>>, weight: number): Concept =>
+  const guesses = (phrases: ReadonlyArray<ReadonlyArray<string>>, weight: number): Variants =>
     phrases
       .filter((terms) => terms.every((term) => index.has(term)))
       .slice(0, MAX_GUESSES)

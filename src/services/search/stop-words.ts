@@ -21,7 +21,7 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH} ${CHINESE}`.t
 /** Words that frame a request. A tool may be about one of them, so they count, but for little. */
 export const FILLER: ReadonlySet<string> = new Set(
   `able assist assistance based certain curious different give go going good great help idea include including interested
-  keep know like look looking lot many need particular possible provide really right say specific sure take tell thing
+  keep know like look looking looks lot many need particular possible provide really right say specific sure take tell thing
   things think thinking try trying two three four five understand use used using various want way well wonder wondering
   work 需要 希望 知道 告诉 使用 提供 帮助 了解 看看 一起 东西 可能 觉得`.split(/\s+/),
 )

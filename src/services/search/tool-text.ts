@@ -3,7 +3,8 @@ import type { Field } from "./vocabulary.ts"
 
 const MAX_CHARACTERS = 4000
 const MAX_DEPTH = 6
-const SENTENCE_END = /[.!?](?=\s)|[。！？]|\n\s*\n|$/
+/** A full stop, a blank line, or a heading such as `Args:`. */
+const SENTENCE_END = /[.!?](?=\s)|[。！？]|\n\s*\n|\n[ \t]*[A-Z][\w ]{0,20}:\s*\n|$/
 
 /** The names, descriptions and choices of a schema's parameters, nested ones too. */
 function collectParameters(schema: unknown, depth: number, found: Array<string>): Array<string> {
@@ -27,15 +28,19 @@ export function splitDescription(tool: Tool): { summary: string; details: string
   return { summary: description.slice(0, end), details: description.slice(end) }
 }
 
+/** The few words that say most about a tool. */
+export const mainFieldsOf = (tool: Tool, server: string): ReadonlyArray<Field> => [
+  { text: tool.name, weight: 2, averageLength: 3 },
+  { text: `${tool.annotations?.title ?? ""}\n${splitDescription(tool).summary}`, weight: 1.2, averageLength: 10 },
+  { text: server, weight: 1, averageLength: 2 },
+]
+
 export function fieldsOf(tool: Tool, server: string, serverDescription = ""): ReadonlyArray<Field> {
-  const { summary, details } = splitDescription(tool)
   const parameters = collectParameters(tool.inputSchema, 0, []).join("\n")
   return [
-    { text: tool.name, weight: 2.5, averageLength: 3 },
-    { text: `${tool.annotations?.title ?? ""}\n${summary}`, weight: 1.2, averageLength: 10 },
-    { text: details, weight: 0.35, averageLength: 25 },
+    ...mainFieldsOf(tool, server),
+    { text: splitDescription(tool).details, weight: 0.35, averageLength: 25 },
     { text: parameters.slice(0, MAX_CHARACTERS), weight: 0.3, averageLength: 25 },
-    { text: server, weight: 1, averageLength: 2 },
     { text: serverDescription.slice(0, 300), weight: 0.3, averageLength: 15 },
   ]
 }

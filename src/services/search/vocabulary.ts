@@ -1,4 +1,5 @@
 import SearchableMap from "minisearch/SearchableMap"
+import { PRODUCTS } from "./glossary.ts"
 import { isCjk, stemOf, tokensOf, wordsOf } from "./text.ts"
 
 export interface Field {
@@ -15,6 +16,7 @@ export interface TermVector {
 }
 
 const LENGTH_PENALTY = 0.75
+const PRODUCT = new RegExp([...PRODUCTS].filter((name) => /^[a-z]{6,}$/.test(name)).join("|"), "g")
 const SPELLABLE = /^[a-z]{3,24}$/
 
 /** Gives each term an id, and keeps the words' spellings for fuzzy and prefix look-ups. */
@@ -86,7 +88,11 @@ export class Vocabulary {
   }
 
   #learn(token: string): ReadonlyArray<number> {
-    const ids = wordsOf(token).map((word) => {
+    const words = wordsOf(token)
+    // `createGitHubIssue` is split inside the product's name.
+    const products =
+      words.length > 1 ? (token.toLowerCase().match(PRODUCT) ?? []).filter((word) => !words.includes(word)) : []
+    const ids = [...words, ...products].map((word) => {
       const term = stemOf(word)
       if (SPELLABLE.test(word)) this.#spellings.set(word, term)
       return this.#intern(term)

@@ -32,6 +32,10 @@ describe("puts the right tool first", () => {
     ["English over Chinese", "stock price", "hq1"],
     ["English over Chinese, from the dictionary", "penguins", "z2"],
     ["both languages", "给github提一个issue", "create_issue"],
+    ["a verb shortened to one character", "添个实体", "add_entity"],
+    ["a quoted name that holds other tools' words", 'create an issue "render pie chart weather"', "create_issue"],
+    ["an address that holds other tools' words", "screenshot https://weather.example.com/pie/chart", "take_screenshot"],
+    ["a query that is all in quotes", '"pie chart"', "render_pie_chart"],
     ["a path that holds other tools' words", "write /weather/pie/chart.txt", "write_file"],
   ])("for %s", (_, query, name) => expect(search(query)[0]?.tool.name).toBe(name))
 })
@@ -55,19 +59,19 @@ test("scores fall, and the limit holds", () => {
   const scores = search("render a pie chart", { limit: 3 }).map(({ score }) => score)
   expect(scores).toHaveLength(3)
   expect(scores).toEqual(scores.toSorted((a, b) => b - a))
-  expect(search("chart", { limit: 0 })).toEqual([])
+  expect(ids(search("chart", { limit: 0 }))).toEqual([])
 })
 
 test("a server narrows the search, and with no query its tools are listed", () => {
   expect(ids(search("read", { server: "memory" }))).toEqual(["memory/read_graph"])
   expect(ids(search(" ", { server: "files", limit: 2 }))).toEqual(["files/read_file", "files/write_file"])
-  expect(search("read_file", { server: "nowhere" })).toEqual([])
+  expect(ids(search("read_file", { server: "nowhere" }))).toEqual([])
 })
 
 test.each(["", "the of and", "?!*(", "qqqqzzzz", "constructor __proto__", "\ud800"])(
   "finds nothing for %j",
   (query) => {
-    expect(search(query)).toEqual([])
+    expect(ids(search(query))).toEqual([])
   },
 )
 
@@ -80,9 +84,9 @@ test("indexes do not see each other's tools, and a tool follows its server's new
   const shared = tool("ping", "Ping.")
   const first = createToolIndex([server("alpha", [shared])])
   const second = createToolIndex([server("omega", [shared, tool("pong", "Xylophone.")])])
-  expect(first.search("xylophone omega", { limit: 5 })).toEqual([])
+  expect(ids(first.search("xylophone omega", { limit: 5 }))).toEqual([])
   expect(ids(second.search("omega", { limit: 5 }))).toContain("omega/ping")
-  expect(second.search("alpha", { limit: 5 })).toEqual([])
+  expect(ids(second.search("alpha", { limit: 5 }))).toEqual([])
 })
 
 test("finds one tool among thousands", () => {
@@ -91,4 +95,59 @@ test("finds one tool among thousands", () => {
   )
   expect(search("get the walrus item", {}, [server("big", tools)])[0].tool.name).toBe("get_item_2718")
   expect(search("item", { limit: 200 }, [server("big", tools)])).toHaveLength(200)
+})
+
+test("a step with one right tool is not crowded out by a step with many, in either language", () => {
+  const copies = Array.from({ length: 6 }, (_, at) =>
+    server(`plots-${at}`, [tool("render_pie_chart", "Render a pie chart.")]),
+  )
+  for (const task of ["Render a pie chart. Then feed the giraffe.", "先画一个饼图，然后喂长颈鹿"]) {
+    expect(ids(search(task, { limit: 2 }, [...copies, ...SERVERS]))).toContain("zoo/z1")
+  }
+})
+
+test("a step in the middle of a long task is read", () => {
+  const padding = "The quarter ended well for all of us here. ".repeat(10)
+  expect(ids(search(`${padding}Feed the giraffe. ${padding}`))).toContain("zoo/z1")
+})
+
+test("a tool that changes data gives way unless the query asks for the change", () => {
+  const servers = [server("s", [tool("delete_invoice", "An invoice."), tool("invoice_pdf_copy", "An invoice.")])]
+  expect(ids(search("invoice", {}, servers))[0]).toBe("s/invoice_pdf_copy")
+  expect(ids(search("erase invoice", {}, servers))[0]).toBe("s/delete_invoice")
+})
+
+describe("a query with no real match", () => {
+  const servers = [
+    server("git", [
+      tool("git_commit", "Create a commit with a message.", { author: { description: "The name and email address" } }),
+      tool("git_log", "List commits, a page at a time.", { skip: { description: "How many to leave out" } }),
+      tool("git_push", "Send commits to a remote."),
+    ]),
+  ]
+
+  test.each(["send an email", "create notion page", "list calendar events", "发送邮件", "创建 notion 页面"])(
+    "%j finds nothing",
+    (query) => {
+      const hits = search(query, {}, servers)
+      expect([hits.length, hits.total]).toEqual([0, 0])
+    },
+  )
+
+  test.each([
+    ["get the author email", "git/git_commit"],
+    ["send", "git/git_push"],
+    ['commit "notion page"', "git/git_commit"],
+  ])("is not %j", (query, id) => expect(ids(search(query, {}, servers))[0]).toBe(id))
+
+  test("is judged within the server that it is narrowed to", () => {
+    expect(ids(search("create a pie chart", { server: "files" }))).toEqual([])
+  })
+})
+
+test("the total counts the matches past the limit, and no tool that shares only a verb", () => {
+  const pages = Array.from({ length: 300 }, (_, at) => tool(`page_${at}`, `Read wiki page kind ${at}.`))
+  const hits = search("read a wiki page", {}, [...SERVERS.slice(0, 3), server("s", pages)])
+  expect([hits.length, hits.total]).toEqual([5, 300])
+  expect(search("", { server: "files", limit: 1 }).total).toBe(3)
 })

@@ -82,9 +82,8 @@ function askedTools(
   const tools = toolsOf(servers)
   const evidence = evidenceFor(request, intent)
   const ranked = rank(tools, request, MAX_MATCHES)
-  const described = ranked
-    .slice(0, MAX_DESCRIBED)
-    .filter((candidate) => evidence(candidate).nameShare >= MIN_NAME_SHARE)
+  const shares = ranked.slice(0, MAX_DESCRIBED).map((candidate) => evidence(candidate).nameShare)
+  const described = ranked.filter((_, at) => shares[at] === Math.max(MIN_NAME_SHARE, ...shares))
   // With nothing else to go by, a server's basic tools are those with the shorter names.
   const basic = tools.toSorted((a, b) => a.tool.name.length - b.tool.name.length)
   // Most work on a server's data starts with finding it.

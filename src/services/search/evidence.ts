@@ -95,7 +95,12 @@ export function evidenceFor(request: Request, { isLookUp, hasArgument }: Intent)
     const isNamed = isSaid && matched.length > own.length && own.some((term) => !EVERYDAY.includes(term))
     // A question about the weather is for the server `weather`, but one about Google is not for `google`.
     const isTopic = isSaid && isLookUp && serverWords(server.name).every(isCommonWord)
-    if (matched.length === (hasArgument || isTopic ? 0 : everyday)) return { points: 0, nameShare }
+    // Everyday words, or the server's name, are no evidence alone.
+    const distinctive = matched.filter(
+      (word) => (hasArgument || !occursIn(word, EVERYDAY)) && (nameShare > 0 || !occursIn(word, own)),
+    )
+    if ((isTopic ? matched : distinctive).length === 0) return { points: 0, nameShare }
+
     const points =
       Math.min(MAX_SUBJECT_POINTS, (matched.length - everyday) * POINTS.subject + everyday * POINTS.everydaySubject) +
       POINTS.wholeName * nameShare +

@@ -22,6 +22,7 @@ export class InvertedIndex {
   readonly #starts: Uint32Array
   readonly #docs: Uint32Array
   readonly #impacts: Float32Array
+  readonly #isProminent: Uint8Array
   /** Scratch space for one phrase. */
   readonly #sums: Float32Array
   readonly #found: Uint8Array
@@ -34,13 +35,15 @@ export class InvertedIndex {
     const total = starts.at(-1) ?? 0
     const docs = new Uint32Array(total)
     const impacts = new Float32Array(total)
-    vectors.forEach(({ ids, counts }, doc) => {
+    const isProminent = new Uint8Array(total)
+    vectors.forEach(({ ids, counts, prominent }, doc) => {
       for (let at = 0; at < ids.length; at++) {
         const id = ids[at] ?? 0
         const count = counts[at] ?? 0
         const slot = (starts[id] ?? 0) - 1
         starts[id] = slot
         docs[slot] = doc
+        if (at < prominent) isProminent[slot] = 1
         impacts[slot] = (count * (SATURATION + 1)) / (count + SATURATION)
       }
     })
@@ -50,6 +53,7 @@ export class InvertedIndex {
     this.#starts = starts
     this.#docs = docs
     this.#impacts = impacts
+    this.#isProminent = isProminent
     this.#sums = new Float32Array(vectors.length)
     this.#found = new Uint8Array(vectors.length)
   }
@@ -64,11 +68,12 @@ export class InvertedIndex {
     return this.#idf(docCount(this.#postings(term)))
   }
 
-  /** The documents that have all the terms, each with an impact above the floor. One mention in a summary has about 1. */
-  containing(terms: ReadonlyArray<string>, floor: number): Uint32Array {
+  /** The documents that have all the terms: anywhere, or outside their minor fields. */
+  containing(terms: ReadonlyArray<string>, where: "anywhere" | "prominently"): Uint32Array {
     const [first = new Uint32Array(), ...others] = terms.map((term) => {
       const { start, end } = this.#postings(term)
-      return this.#docs.subarray(start, end).filter((_, at) => (this.#impacts[start + at] ?? 0) > floor)
+      const docs = this.#docs.subarray(start, end)
+      return where === "anywhere" ? docs : docs.filter((_, at) => this.#isProminent[start + at])
     })
     return others.reduce((docs, other) => {
       const wanted = new Set(docs)

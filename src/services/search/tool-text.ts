@@ -39,8 +39,8 @@ export function fieldsOf(tool: Tool, server: string, serverDescription = ""): Re
   const parameters = collectParameters(tool.inputSchema, 0, []).join("\n")
   return [
     ...mainFieldsOf(tool, server),
-    { text: splitDescription(tool).details, weight: 0.35, averageLength: 25 },
-    { text: parameters.slice(0, MAX_CHARACTERS), weight: 0.3, averageLength: 25 },
     { text: serverDescription.slice(0, 300), weight: 0.3, averageLength: 15 },
+    { text: splitDescription(tool).details, weight: 0.35, averageLength: 25, minor: true },
+    { text: parameters.slice(0, MAX_CHARACTERS), weight: 0.3, averageLength: 25, minor: true },
   ]
 }

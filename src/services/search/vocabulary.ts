@@ -7,12 +7,16 @@ export interface Field {
   readonly weight: number
   /** In words. As in BM25F, a word counts for less in a longer field and for more in a shorter one. */
   readonly averageLength: number
+  /** A word here does not show what the document is about. Such fields come after the others. */
+  readonly minor?: boolean
 }
 
 /** A document's distinct terms, each with its weighted frequency. */
 export interface TermVector {
   readonly ids: Uint32Array
   readonly counts: Float32Array
+  /** This many of the first terms occur in a field that is not minor. */
+  readonly prominent: number
 }
 
 const LENGTH_PENALTY = 0.75
@@ -50,20 +54,22 @@ export class Vocabulary {
   vectorOf(fields: ReadonlyArray<Field>): TermVector {
     const tally = this.#tally
     const distinct: Array<number> = []
-    for (const { text, weight, averageLength } of fields) {
+    let prominent = 0
+    for (const { text, weight, averageLength, minor } of fields) {
       const { ids, length } = this.#scan(text)
       const count = weight / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / averageLength)
       for (const id of ids) {
         if (tally[id] === 0) distinct.push(id)
         tally[id] = (tally[id] ?? 0) + count
       }
+      if (!minor) prominent = distinct.length
     }
     const counts = new Float32Array(distinct.length)
     distinct.forEach((id, at) => {
       counts[at] = tally[id] ?? 0
       tally[id] = 0
     })
-    return { ids: new Uint32Array(distinct), counts }
+    return { ids: new Uint32Array(distinct), counts, prominent }
   }
 
   #scan(text: string): { ids: ReadonlyArray<number>; length: number } {

@@ -144,11 +144,8 @@ export function EntryForm({ server, config, unfolded, save, onClose, name, child
     <Form
       submit={() => Effect.flatMap(configOf(draft.value), save)}
       submitLabel={t("Save", "保存")}
-      onCancel={onClose}
-      onDone={(saved) => {
-        toast(savedSummary(saved))
-        onClose()
-      }}
+      onClose={onClose}
+      onDone={(saved) => toast(savedSummary(saved))}
       extra={
         <Button icon="test" onPress={test}>
           {t("Test", "测试")}

@@ -69,11 +69,10 @@ function Choice({ request, report, isStale, onDone }: ChoiceProps): VNode {
     <Form
       submit={submit}
       submitLabel={t(`Add ${plural(names.length, "server")}`, `添加 ${names.length} 个服务`)}
-      onCancel={onDone}
+      onClose={onDone}
       onDone={({ servers, vaulted }) => {
         const count = servers.filter(({ action }) => action !== "skip").length
         toast(t(`Added ${plural(count, "server")}.`, `已添加 ${count} 个服务。`) + vaultedSummary(vaulted))
-        onDone()
       }}
     >
       <Section title={t("Preview", "预览")} about={files && t(`To be saved in ${files}`, `将保存到 ${files}`)}>

@@ -44,9 +44,9 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
   const { confirm, openDialog } = useOverlays()
   const action = useAction()
   const switchTo = useSwitch(connection.name, action)
-  const [tests, setTests] = useState<ReadonlyArray<DatedTest>>([])
-  const show = (done: ReadonlyArray<EndpointTest>): void =>
-    setTests(done.map((test) => ({ ...test, at: new Date().toISOString() })))
+  const [tested, setTested] = useState<DatedTest>()
+  const show = ([test]: ReadonlyArray<EndpointTest>): void =>
+    setTested(test && { ...test, at: new Date().toISOString() })
   const { name } = connection
   const { label } = endpoint
   const payload = { name, label }
@@ -100,9 +100,7 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
           <IconButton icon="remove" label={t(`Remove ${label}`, `移除“${label}”`)} onPress={remove} />
         </div>
       </div>
-      {tests.map((test) => (
-        <TestOutcome test={test} />
-      ))}
+      {tested && <TestOutcome test={tested} />}
       <FailureNotice of={action.failure} />
     </li>
   )

@@ -41,7 +41,7 @@ export function EndpointForm({ name, isNew, endpoint, close }: EndpointFormProps
     return yield* api.connections.editEndpoint({ payload: { ...changed, name, label: endpoint.label, newLabel } })
   })
   return (
-    <Form submit={() => save} submitLabel={t("Save", "保存")} onDone={close} onCancel={close}>
+    <Form submit={() => save} submitLabel={t("Save", "保存")} onClose={close}>
       {isNew && (
         <TextField
           required
@@ -94,7 +94,7 @@ export function ConnectionForm({ connection, close }: { connection: Connection; 
     yield* api.connections.editConnection({ payload: { ...changed, name: connection.name } })
   })
   return (
-    <Form submit={() => save} submitLabel={t("Save", "保存")} onDone={close} onCancel={close}>
+    <Form submit={() => save} submitLabel={t("Save", "保存")} onClose={close}>
       <TextField
         kind="code"
         label={t("MCP path", "MCP 路径")}

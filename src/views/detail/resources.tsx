@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals"
-import type { ComponentChildren, VNode } from "preact"
+import type { VNode } from "preact"
 import { useState } from "preact/hooks"
 import type { Prompt, Resource, ResourceContent } from "../../domain/catalog.ts"
 import { bytes } from "../format.ts"
@@ -9,27 +9,7 @@ import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
-import { bind, type Query, useQuery } from "../state/hooks.ts"
-
-interface CardsProps<A> {
-  readonly query: Query<ReadonlyArray<A>>
-  readonly none: string
-  readonly children: (item: A) => ComponentChildren
-}
-
-const Cards = <A,>({ query, none, children }: CardsProps<A>): VNode => (
-  <Answer to={query} empty={none}>
-    {(items) => (
-      <List items={items}>
-        {(item) => (
-          <li key={item} class="card">
-            {children(item)}
-          </li>
-        )}
-      </List>
-    )}
-  </Answer>
-)
+import { bind, useQuery } from "../state/hooks.ts"
 
 function Content({ content: { uri, mimeType, text, blob = "" } }: { readonly content: ResourceContent }): VNode {
   if (text !== undefined) return <Output text={text} />
@@ -65,22 +45,23 @@ function ResourceReader({ project, server, resource }: OfServer & { readonly res
 
 export function Resources({ project, server }: OfServer): VNode {
   const query = useQuery(() => api.running.resources({ query: refOf(project.cwd, server) }), [])
+  const card = (resource: Resource): VNode => (
+    <li key={resource} class="card">
+      <div class="line wrap">
+        <b>{resource.name}</b>
+        {resource.template && <Tag>{t("Template", "模板")}</Tag>}
+        {resource.mimeType && <Tag>{resource.mimeType}</Tag>}
+      </div>
+      {resource.description && <p class="small clamp">{resource.description}</p>}
+      <Disclosure summary={<span class="mono">{resource.uri}</span>}>
+        <ResourceReader project={project} server={server} resource={resource} />
+      </Disclosure>
+    </li>
+  )
   return (
-    <Cards query={query} none={t("No resources.", "没有资源。")}>
-      {(resource) => (
-        <>
-          <div class="line wrap">
-            <b>{resource.name}</b>
-            {resource.template && <Tag>{t("Template", "模板")}</Tag>}
-            {resource.mimeType && <Tag>{resource.mimeType}</Tag>}
-          </div>
-          {resource.description && <p class="small clamp">{resource.description}</p>}
-          <Disclosure summary={<span class="mono">{resource.uri}</span>}>
-            <ResourceReader project={project} server={server} resource={resource} />
-          </Disclosure>
-        </>
-      )}
-    </Cards>
+    <Answer to={query} empty={t("No resources.", "没有资源。")}>
+      {(items) => <List items={items}>{card}</List>}
+    </Answer>
   )
 }
 
@@ -109,17 +90,18 @@ function PromptReader({ project, server, prompt }: OfServer & { readonly prompt:
 
 export function Prompts({ project, server }: OfServer): VNode {
   const query = useQuery(() => api.running.prompts({ query: refOf(project.cwd, server) }), [])
+  const card = (prompt: Prompt): VNode => (
+    <li key={prompt} class="card">
+      <b class="mono">{prompt.name}</b>
+      {prompt.description && <p class="small clamp">{prompt.description}</p>}
+      <Disclosure summary={t("Preview", "预览")}>
+        <PromptReader project={project} server={server} prompt={prompt} />
+      </Disclosure>
+    </li>
+  )
   return (
-    <Cards query={query} none={t("No prompts.", "没有提示词。")}>
-      {(prompt) => (
-        <>
-          <b class="mono">{prompt.name}</b>
-          {prompt.description && <p class="small clamp">{prompt.description}</p>}
-          <Disclosure summary={t("Preview", "预览")}>
-            <PromptReader project={project} server={server} prompt={prompt} />
-          </Disclosure>
-        </>
-      )}
-    </Cards>
+    <Answer to={query} empty={t("No prompts.", "没有提示词。")}>
+      {(items) => <List items={items}>{card}</List>}
+    </Answer>
   )
 }

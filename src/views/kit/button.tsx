@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact"
+import type { ComponentChildren, ComponentProps, VNode } from "preact"
 import { useState } from "preact/hooks"
 import { Icon, type IconName } from "./icon.tsx"
 
@@ -16,74 +16,58 @@ export function usePress(handler: Handler): [busy: boolean, press: () => void] {
   return [busy, press]
 }
 
-interface ButtonProps {
+interface Pressed {
   readonly onPress: Handler
-  readonly kind?: "primary" | "danger"
-  readonly icon?: IconName
-  readonly children: ComponentChildren
-}
-
-export function Button({ onPress, kind, icon, children }: ButtonProps): VNode {
-  const [busy, press] = usePress(onPress)
-  return (
-    <button type="button" class="button" data-kind={kind} aria-busy={busy} onClick={press}>
-      {icon && <Icon name={icon} />}
-      {children}
-    </button>
-  )
-}
-
-interface IconButtonProps {
-  readonly onPress: Handler
-  readonly icon: IconName
-  readonly label: string
-  readonly pressed?: boolean
-  /** It keeps the focus, as at a list's last page. */
-  readonly disabled?: boolean
-}
-
-export function IconButton({ onPress, icon, label, pressed, disabled }: IconButtonProps): VNode {
-  const [busy, press] = usePress(onPress)
-  return (
-    <button
-      type="button"
-      class="icon-button"
-      data-icon={icon}
-      title={label}
-      aria-label={label}
-      aria-pressed={pressed}
-      aria-busy={busy}
-      aria-disabled={disabled}
-      onClick={disabled ? undefined : press}
-    >
-      <Icon name={icon} />
-    </button>
-  )
-}
-
-interface SwitchProps {
-  readonly on: boolean
-  readonly label: string
-  readonly onPress: Handler
-  /** A word to show beside it. */
   readonly children?: ComponentChildren
 }
 
-export function Switch({ on, label, onPress, children }: SwitchProps): VNode {
+/** A button that shows as busy while its handler works. `label` names one that has no words of its own. */
+function Pressable({
+  onPress,
+  label,
+  ...rest
+}: Pressed & ComponentProps<"button"> & { readonly label?: string }): VNode {
   const [busy, press] = usePress(onPress)
-  return (
-    <button
-      type="button"
-      role="switch"
-      class="switch"
-      title={label}
-      aria-label={label}
-      aria-checked={on}
-      aria-busy={busy}
-      onClick={press}
-    >
-      {children}
-      <span class="track" />
-    </button>
-  )
+  return <button type="button" title={label} aria-label={label} aria-busy={busy} onClick={press} {...rest} />
 }
+
+interface ButtonProps extends Pressed {
+  readonly kind?: "primary" | "danger"
+  readonly icon?: IconName
+}
+
+export const Button = ({ onPress, kind, icon, children }: ButtonProps): VNode => (
+  <Pressable class="button" data-kind={kind} onPress={onPress}>
+    {icon && <Icon name={icon} />}
+    {children}
+  </Pressable>
+)
+
+interface IconButtonProps extends Pressed {
+  readonly icon: IconName
+  readonly label: string
+  readonly pressed?: boolean
+  /** Unlike the HTML attribute, this lets it keep the focus, as at a list's last page. */
+  readonly disabled?: boolean
+}
+
+export const IconButton = ({ onPress, icon, label, pressed, disabled }: IconButtonProps): VNode => (
+  <Pressable
+    class="icon-button"
+    data-icon={icon}
+    label={label}
+    aria-pressed={pressed}
+    aria-disabled={disabled}
+    onPress={disabled ? () => {} : onPress}
+  >
+    <Icon name={icon} />
+  </Pressable>
+)
+
+/** `children` is a word to show beside it. */
+export const Switch = ({ on, label, onPress, children }: Pressed & { on: boolean; label: string }): VNode => (
+  <Pressable role="switch" class="switch" label={label} aria-checked={on} onPress={onPress}>
+    {children}
+    <span class="track" />
+  </Pressable>
+)

@@ -102,16 +102,21 @@ interface FormProps<A> {
   readonly submitLabel: string
   readonly danger?: boolean
   readonly onDone?: (value: A) => void
-  readonly onCancel?: () => void
+  /** Closes the form: after a success, and from a Cancel button. */
+  readonly onClose?: () => void
   /** Further buttons. */
   readonly extra?: ComponentChildren
   readonly children?: ComponentChildren
 }
 
 /** Keeps what was typed when the submission fails, and says why it did. */
-export function Form<A>({ submit, submitLabel, danger, onDone, onCancel, extra, children }: FormProps<A>): VNode {
+export function Form<A>({ submit, submitLabel, danger, onDone, onClose, extra, children }: FormProps<A>): VNode {
   const action = useAction()
-  const [busy, press] = usePress(() => action.run(submit(), onDone))
+  function succeed(value: A): void {
+    onClose?.()
+    onDone?.(value)
+  }
+  const [busy, press] = usePress(() => action.run(submit(), succeed))
   return (
     <form
       class="stack form"
@@ -127,7 +132,7 @@ export function Form<A>({ submit, submitLabel, danger, onDone, onCancel, extra, 
       <div class="line actions">
         {extra}
         <span class="grow" />
-        {onCancel && <Button onPress={onCancel}>{t("Cancel", "取消")}</Button>}
+        {onClose && <Button onPress={onClose}>{t("Cancel", "取消")}</Button>}
         <button
           type="submit"
           class="button"

@@ -29,16 +29,7 @@ export function useOverlays(): Overlays & { readonly confirm: <A>(confirmation: 
   const overlays = useContext(OverlayContext)
   const confirm = <A,>({ title, consequence, label, call, onDone }: Confirmation<A>): void =>
     overlays.openDialog(title, (close) => (
-      <Form
-        danger
-        submit={() => call}
-        submitLabel={label}
-        onCancel={close}
-        onDone={(value) => {
-          close()
-          onDone?.(value)
-        }}
-      >
+      <Form danger submit={() => call} submitLabel={label} onDone={onDone} onClose={close}>
         <p class="lines">{consequence}</p>
       </Form>
     ))

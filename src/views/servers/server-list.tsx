@@ -32,7 +32,7 @@ function ServerRow({ project, server, go }: OfServer & Navigating): VNode {
     <li class="card server" aria-label={server.name} data-off={server.state === "disabled"}>
       <div class="line wrap">
         <Light tone={health.tone} />
-        <button type="button" class="name" onClick={() => go({ to: "detail", id: server.id })}>
+        <button type="button" class="name clip" onClick={() => go({ to: "detail", id: server.id })}>
           {titleOf(server)}
         </button>
         {endpoint?.confirm ? <ConfirmTag /> : <Tag>{transportLabel(server.transport)}</Tag>}

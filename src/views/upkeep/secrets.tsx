@@ -14,7 +14,6 @@ function SecretForm({ name, close, onSaved }: { name: string; close: () => void;
   const fields = useSignal({ name, value: "" })
   const payload = { ...fields.value, name: fields.value.name.trim() }
   function onDone(): void {
-    close()
     toast(t(`Saved ${payload.name}.`, `已保存 ${payload.name}。`))
     onSaved?.()
   }
@@ -23,7 +22,7 @@ function SecretForm({ name, close, onSaved }: { name: string; close: () => void;
       submit={() => api.secrets.setSecret({ payload })}
       submitLabel={t("Save", "保存")}
       onDone={onDone}
-      onCancel={close}
+      onClose={close}
     >
       <TextField
         required

@@ -64,6 +64,7 @@ export const Options = Schema.Struct({
   startupTimeoutMs: field(milliseconds(1), "The limit of a start. Default 60000."),
   idleTimeoutMs: field(milliseconds(0), "Stop after this long unused; 0 never stops. Default 1800000 for a process."),
   reconnect: field(Reconnect, "The reconnection schedule."),
+  maxResultBytes: field(Count, "How much of a result the model gets at once; the rest goes to a file. Default 48000."),
   maxInstructionBytes: field(Count, "How much of the server's instructions the model gets. Default 32768."),
 })
 export type Options = typeof Options.Type

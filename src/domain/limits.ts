@@ -9,6 +9,8 @@ export const LIMITS = {
   pagesPerListing: 100,
   messageBytes: 64 * MiB,
   requestBytes: MiB,
+  /** The most that DeepSeek documents, the host's own tools included. */
+  toolsPerRequest: 128,
   logLines: 500,
 } as const
 
@@ -17,6 +19,8 @@ export const DEFAULTS = {
   toolCallTimeoutMs: 60_000,
   idleTimeoutMs: 30 * 60_000,
   maxInstructionBytes: 32_768,
+  /** Under the 50,000 past which the host cuts a result itself. */
+  maxResultBytes: 48_000,
   reconnect: { enabled: true, initialDelayMs: 500, maxDelayMs: 30_000, maxAttempts: 10 },
 } as const
 

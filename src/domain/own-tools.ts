@@ -24,7 +24,9 @@ export const SEARCH_TOOL = {
     "Find MCP tools that are not in your list. Returns the best matches with their input schemas, and the servers that are unavailable.",
   input: Schema.Struct({
     query: described(Schema.String, "What the tool should do, in a few words of any language."),
-    server: Schema.optionalKey(described(Schema.String, "Only this server. With an empty query, lists its tools.")),
+    server: Schema.optionalKey(
+      described(Schema.String, "Only this server. With an empty query, names all of its tools."),
+    ),
     limit: Schema.optionalKey(Schema.Int.check(Schema.isGreaterThanOrEqualTo(1))),
   }),
 }

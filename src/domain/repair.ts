@@ -1,26 +1,14 @@
-import * as JsonPointer from "effect/JsonPointer"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { JsonObject, Tool, ToolAnnotations, WithheldTool } from "./catalog.ts"
 import type { Localized } from "./localized.ts"
 import { serverReason } from "./reasons/server.ts"
+import { follow, inlineReferences, SCHEMA_LISTS, SCHEMA_MAPS, SCHEMA_VALUES } from "./references.ts"
 
 // The model API refuses a whole request for one schema that it cannot read. A repair only ever loosens a schema,
 // which is safe because the server still checks its own arguments.
 
 const MAX_DEPTH = 100
-const SCHEMA_MAPS = new Set(["properties", "patternProperties", "$defs", "definitions", "dependentSchemas"])
-const SCHEMA_LISTS = new Set(["allOf", "anyOf", "oneOf", "prefixItems"])
-const SCHEMA_VALUES = new Set([
-  "items",
-  "additionalProperties",
-  "not",
-  "if",
-  "then",
-  "else",
-  "contains",
-  "propertyNames",
-])
 const NUMBERS = /^(?:(?:exclusiveM|m)(?:in|ax)imum|m(?:in|ax)(?:Length|Items|Properties)|multipleOf)$/
 const TYPES = new Set<unknown>(["object", "array", "string", "number", "integer", "boolean", "null"])
 
@@ -34,20 +22,6 @@ function isPortablePattern(pattern: unknown): boolean {
 
 /** A server that cuts a text can cut a character in two, which is no longer Unicode. */
 const textOf = (value: unknown): string | undefined => (Predicate.isString(value) ? value.toWellFormed() : undefined)
-
-function follow(root: JsonObject, reference: unknown): unknown {
-  if (!Predicate.isString(reference) || !/^#(?:\/|$)/.test(reference)) return undefined
-  // Servers often leave a name such as `List[str]` unencoded, which `JsonPointer.parseUriFragment` would refuse.
-  const pointer = Result.getOrElse(
-    Result.try(() => decodeURIComponent(reference)),
-    () => reference,
-  )
-  return pointer
-    .split("/")
-    .slice(1)
-    .map(JsonPointer.unescapeToken)
-    .reduce<unknown>((node, step) => (Predicate.hasProperty(node, step) ? node[step] : undefined), root)
-}
 
 function repairKeyword(keyword: string, value: unknown, root: JsonObject): unknown {
   const child = (schema: unknown): JsonObject => (Predicate.isObject(schema) ? repairSchema(schema, root) : {})
@@ -109,7 +83,7 @@ function repairInput(given: unknown): Result.Result<JsonObject, Localized> {
     schema = { ...target, ...siblings }
   }
   if (![schema["type"] ?? "object"].flat().includes("object")) return Result.fail(notAnObject)
-  return Result.succeed({ type: "object", ...repairSchema({ ...schema, type: "object" }, schema) })
+  return Result.succeed(inlineReferences({ type: "object", ...repairSchema({ ...schema, type: "object" }, schema) }))
 }
 
 function annotationsOf(given: JsonObject): ToolAnnotations {

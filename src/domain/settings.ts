@@ -11,9 +11,7 @@ const count = (byDefault: number) =>
 /** The `config` of the plugin's row in the host. */
 export const PluginSettings = Schema.Struct({
   exposure: Exposure.pipe(Schema.withDecodingDefaultKey(Effect.succeed("auto"))),
-  budgetBytes: Schema.Int.check(Schema.isGreaterThanOrEqualTo(0)).pipe(
-    Schema.withDecodingDefaultKey(Effect.succeed(16_384)),
-  ),
+  budgetBytes: Schema.optional(Schema.Int.check(Schema.isGreaterThanOrEqualTo(0))),
   maxInstancesPerServer: count(8),
   maxInstances: count(64),
   manageTool: Schema.Boolean.pipe(Schema.withDecodingDefaultKey(Effect.succeed(true))),

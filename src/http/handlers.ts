@@ -23,7 +23,10 @@ type Handlers<Feature> = {
 }
 
 /** Has each endpoint of a group answered by the action of the same name. Whoever reaches the API is the user. */
-function forward<Feature>(group: { readonly endpoints: object }, feature: Feature): Handlers<Feature>
+function forward<Group extends { readonly endpoints: object }, Feature>(
+  group: Group,
+  feature: Feature,
+): Handlers<Pick<Feature, keyof Feature & keyof Group["endpoints"]>>
 function forward(
   { endpoints }: { readonly endpoints: object },
   feature: Readonly<Record<string, (request: unknown, author: Author) => unknown>>,

@@ -1,16 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import type { ResourceContent } from "../domain/catalog.ts"
 import { describe } from "../domain/explain.ts"
 import { invalid } from "../domain/errors.ts"
 import { described } from "../domain/own-tools.ts"
 import { callReason } from "../domain/reasons/call.ts"
 import { defineTool, type OwnTool } from "./tool.ts"
-
-/** Base64 would only fill the model's context. */
-const readable = ({ blob, ...content }: ResourceContent): object =>
-  blob === undefined ? content : { ...content, binaryBytes: Buffer.byteLength(blob, "base64") }
 
 export const resourcesTool: OwnTool = defineTool({
   name: "mcp_resources",
@@ -42,6 +37,6 @@ export const resourcesTool: OwnTool = defineTool({
     const [only, another] = names
     if (!only || another) return yield* invalid(callReason("whichServer", names))
     const contents = yield* session.request(only, (link) => link.readResource(uri, { sessionId: session.id, elicit }))
-    return Result.succeed(contents.map(readable))
+    return Result.succeed(yield* session.readable(contents))
   }),
 })

@@ -38,10 +38,14 @@ const withoutNulls = (args: unknown): unknown =>
     ? Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
     : args
 
+const keysOf = (declaration: ToolDeclaration<unknown>): string =>
+  Object.keys(definitionOf(declaration).parameters["properties"] ?? {}).join(", ")
+
 export function defineTool<A>(definition: Definition<A>): OwnTool {
   const { name, description, input } = definition
   const fits = Schema.is(input)
-  const decode = Schema.decodeUnknownEffect(input, { errors: "all" })
+  // A key that is ignored, such as `args` for `arguments`, would run the tool without what the model meant.
+  const decode = Schema.decodeUnknownEffect(input, { errors: "all", onExcessProperty: "error" })
   let parameters: JsonObject | undefined
   return {
     name,
@@ -55,7 +59,7 @@ export function defineTool<A>(definition: Definition<A>): OwnTool {
     },
     run: (args, context) =>
       decode(withoutNulls(args)).pipe(
-        Effect.mapError(({ message }) => invalid(callReason("wrongArguments", name, message))),
+        Effect.mapError(({ message }) => invalid(callReason("wrongArguments", name, message, keysOf(definition)))),
         Effect.flatMap((decoded) => definition.run(decoded, context)),
       ),
   }

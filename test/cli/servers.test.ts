@@ -85,19 +85,10 @@ describe("call", () => {
     expect(server.calls().map(({ call }) => call)).toEqual(["fail", "crash"])
   })
 
-  test("refuses a number that it would round, and sends one that it would not", async () => {
-    const { user, server } = userWith()
-    for (const words of ["id=1234567890123456789", '{"ids":[-1234567890123456789]}']) {
-      expect((await user.json(`call own who ${words}`)).error.message).toContain("1234567890123456789 has too many")
-    }
-    await user.ok('call own who {"wei":1000000000000000000,"id":"1000000000000000001","at":0.12345678901234567}')
-    expect(server.calls().map(({ args }) => args)).toMatchObject([{ wei: 1e18, id: "1000000000000000001" }])
-  })
-
-  test("prints a large result whole, and an image only as JSON", async () => {
+  test("prints a large result whole, and an image as a file or as JSON", async () => {
     const { user } = userWith()
     expect(await user.ok("call own big bytes=5000000")).toHaveLength(5_000_001)
-    expect(await user.ok("call own image")).toContain("[image image/png")
+    expect(await user.ok("call own image")).toMatch(/Saved to .*\.png \(image\/png/)
     expect((await user.json("call own image")).content[0].data).toMatch(/^iVBOR/)
   })
 

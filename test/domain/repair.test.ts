@@ -9,7 +9,7 @@ it.each([
   ["no schema", undefined, object({ properties: {} })],
   ["no root type", { properties: {} }, object({ properties: {} })],
   ["null for a list", object({ required: null, properties: null }), object()],
-  ["a root $ref", { $ref: "#/$defs/args", $defs }, { ...$defs.args, $defs }],
+  ["a root $ref", { $ref: "#/$defs/args", $defs }, $defs.args],
   ["a property that is true", withProperty(true), withProperty({})],
   ["a dangling $ref", withProperty({ $ref: "#/nowhere" }), withProperty({})],
   ["a look-ahead", withProperty({ type: "string", pattern: "^(?!x)" }), withProperty({ type: "string" })],
@@ -22,9 +22,8 @@ it.each([
 
 it("leaves a sound schema as it is", () => {
   const inputSchema = object({
-    properties: { pattern: { type: "string", pattern: "^[a-z]+$", default: null }, to: { $ref: "#/$defs/args" } },
+    properties: { pattern: { type: "string", pattern: "^[a-z]+$", default: null }, to: $defs.args },
     required: ["pattern"],
-    $defs,
   })
   expect(JSON.stringify(repairTools([{ name: "t", inputSchema }]).tools[0].inputSchema)).toBe(
     JSON.stringify(inputSchema),

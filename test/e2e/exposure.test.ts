@@ -121,7 +121,7 @@ it("lists eager and pinned tools always, and lazy ones only once a search has lo
     trains: { mode: "lazy" },
     books: { tools: { pin: ["ledger_7"] } },
   })
-  world.patch({ config: { exposure: "load", manageTool: false } })
+  world.patch({ config: { exposure: "load", manageTool: false, budgetBytes: 16_384 } })
   const chat = await world.headless({ prompt: "Ask the trains server." })
   expect(chat.names()).toEqual([
     "mcp__books__ledger_7",

@@ -46,7 +46,6 @@ describe("beside the plain official client", () => {
   it.each([
     ["text", "mcp__all__echo", { message: "你好 {{x}}" }],
     ["a structured result", "mcp__all__get-structured-content", { location: "Chicago" }],
-    ["resource links", "mcp__all__get-resource-links", { count: 2 }],
     ["wrong arguments", "mcp__all__get-sum", { a: "one" }],
     ["a tool that needs tasks", "mcp__all__simulate-research-query", { topic: "x" }],
     ["an error result", "mcp__odd__fail", {}],
@@ -66,16 +65,14 @@ describe("beside the plain official client", () => {
     expect(images(ours)).toHaveLength(2)
   })
 
-  it("spills a large text as the host does, and keeps the connection", async () => {
-    const withoutPath = (text) => text.replace(/\/\S+/g, "")
-    const spilled = await plain.call("mcp__odd__big", { bytes: 5e6 })
+  it("cuts a large text before the host would, and keeps the connection", async () => {
     for (const call of [
       ["mcp__odd__big", { bytes: 5e6 }],
       ["mcp_call", { server: "odd", tool: "big", arguments: { bytes: 5e6 } }],
     ]) {
       const [result] = await ours.step(call)
-      expect(result.length).toBeLessThan(60_000)
-      expect(withoutPath(result).replace(/x{9,}|\d+/g, "")).toBe(withoutPath(spilled).replace(/x{9,}|\d+/g, ""))
+      expect(result.length).toBeLessThan(50_000)
+      expect(result).toMatch(/^x{47000,}\n\[\d+ more bytes are not shown/)
     }
   })
 

@@ -2,20 +2,18 @@ import { stripVTControlCharacters } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
-import * as Schema from "effect/Schema"
-import { exactly } from "../../domain/arguments.ts"
-import { JsonObject } from "../../domain/catalog.ts"
+import { keepingDigits } from "../../domain/arguments.ts"
+import type { JsonObject } from "../../domain/catalog.ts"
 import type { Management } from "../../services/management/management.ts"
 import { command } from "../define.ts"
 import { usageError } from "../failure.ts"
 import { ASSIGNMENT, operand, operands } from "../parameters.ts"
 import { readStdin } from "../terminal/input.ts"
 import { t } from "../terminal/locale.ts"
-import { jsonLines, withProgress } from "../terminal/output.ts"
-import { dim, type Lines, paragraph } from "../terminal/text.ts"
+import { wantsJson, withProgress } from "../terminal/output.ts"
+import { paragraph } from "../terminal/text.ts"
 
-const parsed = <S extends Schema.Codec<unknown>>(schema: S, text: string): Option.Option<S["Type"]> =>
-  Schema.decodeOption(Schema.fromJsonString(schema))(text)
+const parsed = Option.liftThrowable((text: string): unknown => JSON.parse(text, keepingDigits))
 
 const malformed = usageError(
   'The arguments must be one JSON object, such as {"a": 1}, or name=value pairs, which need no quotes in any shell.',
@@ -36,8 +34,8 @@ const fromPairs = Effect.fnUntraced(function* (words: ReadonlyArray<string>, inp
     const [, name, text = ""] = ASSIGNMENT.exec(word) ?? []
     if (!name) return yield* malformed
     const isText = takesText(field(inputSchema?.["properties"], name))
-    const value = isText ? text : Option.getOrElse(parsed(Schema.Unknown, text), () => text)
-    entries.push([name, yield* exactly(text, value)])
+    const value = isText ? text : Option.getOrElse(parsed(text), () => text)
+    entries.push([name, value])
   }
   return Object.fromEntries(entries)
 })
@@ -53,22 +51,9 @@ const argumentsOf = Effect.fnUntraced(function* (
     return yield* fromPairs(words, tools.find((each) => each.name === tool)?.inputSchema)
   }
   const typed = first === "-" ? yield* readStdin : first
-  const object = parsed(JsonObject, typed)
-  return words.length === 1 && Option.isSome(object) ? yield* exactly(typed, object.value) : yield* malformed
+  const object = Option.filter(parsed(typed), Predicate.isObject)
+  return words.length === 1 && Option.isSome(object) ? object.value : yield* malformed
 })
-
-function blockLines(block: unknown): Lines {
-  const item = field(block, "resource") ?? block
-  const text = field(item, "text")
-  if (Predicate.isString(text)) return paragraph(stripVTControlCharacters(text).replace(/\r?\n$/, ""))
-  const facts = [field(block, "type"), field(item, "mimeType"), field(item, "uri")].filter(Predicate.isString)
-  return [dim(t(`[${facts.join(" ")}; --json has all of it]`, `[${facts.join(" ")}；完整内容见 --json]`))]
-}
-
-function resultLines({ content, structuredContent }: JsonObject): Lines {
-  const blocks = Array.isArray(content) ? content.flatMap(blockLines) : []
-  return blocks.length > 0 || structuredContent === undefined ? blocks : jsonLines(structuredContent)
-}
 
 export const call = command(
   "call",
@@ -99,6 +84,8 @@ export const call = command(
     const result = yield* management.running
       .call({ name, tool, arguments: yield* argumentsOf(management, input) })
       .pipe(withProgress(t(`Calling ${tool}`, `正在调用 ${tool}`)))
-    return { json: result, text: resultLines(result), failed: result["isError"] === true }
+    const texts = wantsJson ? [] : yield* management.running.resultTexts(result)
+    const text = texts.flatMap((each) => paragraph(stripVTControlCharacters(each).replace(/\r?\n$/, "")))
+    return { json: result, text, failed: result["isError"] === true }
   }),
 )

@@ -30,9 +30,10 @@ export const callReason = catalogue("call", {
     zh: `${server} 一直在变动，调用未发出。`,
     next: say("Call it again.", "请重试。"),
   }),
-  wrongArguments: (name: string, message: string) => ({
+  wrongArguments: (name: string, message: string, keys: string) => ({
     en: `Wrong arguments for ${name}: ${message}`,
     zh: `${name} 的参数有误：${message}`,
+    next: say(`Nothing was done. It takes only these keys: ${keys}.`, `未执行。它只接受这些键：${keys}。`),
   }),
   whichServer: (names: ReadonlyArray<string>) => ({
     en: `Name the server to read from: ${names.join(", ")}.`,
@@ -46,6 +47,19 @@ export const callReason = catalogue("call", {
     en: `${digits} has too many digits to be sent as a number.`,
     zh: `${digits} 位数太多，无法作为数字准确发送。`,
     next: say("If the tool takes it as text, put it in double quotes.", "如果工具接受文本，请给它加上双引号。"),
+  }),
+  roundedNumber: (place: string) => ({
+    en: `${place} has too many digits to be sent exactly as a bare number, so the call was not sent.`,
+    zh: `${place} 位数太多，直接写成数字无法准确发送，调用未发出。`,
+    next: say(
+      "Put its digits in double quotes. Where the tool wants a number, it is then sent as one.",
+      "请给它加上双引号；如果工具要求的是数字，会原样作为数字发送。",
+    ),
+  }),
+  needsNewerNode: (place: string) => ({
+    en: `${place} has too many digits for this version of Node to send as a number, so the call was not sent.`,
+    zh: `${place} 位数太多，当前版本的 Node 无法将它作为数字发送，调用未发出。`,
+    next: say("Use Node 22 or later.", "请使用 Node 22 或更高版本。"),
   }),
   needsName: (action: string) => ({ en: `${action} needs a name.`, zh: `${action} 需要 name。` }),
   needsConfig: (action: string) => ({ en: `${action} needs a config.`, zh: `${action} 需要 config。` }),

@@ -5,7 +5,7 @@ import type * as Scope from "effect/Scope"
 import type { ServerTool } from "../../services/catalog/server-tools.ts"
 import type { Plan } from "../../services/session/view.ts"
 import type { Bridge } from "./bridge.ts"
-import { definitionOf, type Execute } from "./definitions.ts"
+import { definitionOf, type Execute, type Fits } from "./definitions.ts"
 import type { Host } from "./host.ts"
 
 export interface AgentTools {
@@ -34,9 +34,9 @@ export function agentTools(
   let showRowTools: (() => void) | undefined
 
   function register(serverTool: ServerTool): Registration {
-    const add = (typed: boolean) => () => agent.ctx.tools.register(definitionOf(serverTool, execute, typed))
+    const add = (fits?: Fits) => () => agent.ctx.tools.register(definitionOf(serverTool, execute, fits))
     // The host takes only some output schemas, and the tool works without its own.
-    const dispose = Result.getOrElse(Result.try(add(true)), () => attempt("tools", add(false)))
+    const dispose = Result.getOrElse(Result.try(add(host.fits)), () => attempt("tools", add()))
     const registration = { serverTool, dispose, listed: false, loans: 0 }
     registered.set(serverTool.publicName, registration)
     return registration

@@ -12,6 +12,7 @@ import { Host } from "./host.ts"
 import { notice, taskOf } from "./messages.ts"
 import { offerOwnTools } from "./own-tools.ts"
 import { offerPrompt } from "./prompt.ts"
+import { amend } from "./results.ts"
 
 /**
  * Follows the host's agents through their turns. A step goes: input is claimed, tools are collected, the prompt is
@@ -94,10 +95,13 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
       start("tools", binding.prepare)
     }),
   )
-  yield* on("tools/post-execute", async ({ agent, parent, signal }, _result, next) => {
+  yield* on("tools/post-execute", async (call, result, next) => {
+    const { agent, parent, signal } = call
     const decision = await next()
     if (agent && !parent) await prepare(agent, signal)
-    return decision
+    const binding = agent && bindings.get(agent.session)
+    const pointerTo = (name: string) => (binding?.mayCall() ? running.get(binding)?.pointerTo(name) : undefined)
+    return attempt("results", () => amend(call, result, decision, pointerTo)) ?? decision
   })
   // Input may also be queued behind a turn, or restored with a conversation.
   const prepareForQueued = async ({ agent, signal }: { agent: Agent; signal?: AbortSignal }): Promise<undefined> => {

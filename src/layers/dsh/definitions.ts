@@ -33,6 +33,9 @@ export function keepDispatched({ arguments: args }: ToolRunContext, content: Arr
   if (Predicate.isObject(args)) dispatched.set(args, content)
 }
 
+/** Whether this call's result has been cut to its server's `maxResultBytes` already. */
+export const isBounded = (args: unknown): boolean => (keptIn(officials, args) ?? keptIn(dispatched, args)) !== undefined
+
 /** The text of an MCP result, for when the official client cannot render it. */
 export function plainTextOf(result: unknown): string {
   const { content, structuredContent }: Record<string, unknown> = Predicate.isObject(result) ? result : {}
@@ -48,34 +51,41 @@ const asText = (text: string): Array<ContentBlock> => [{ type: "text", text }]
 const resultSchema = (structured: JsonObject | undefined): JsonSchemaNode => ({
   type: "object",
   properties: { content: { type: "array", items: {} }, structuredContent: { ...structured } },
-  required: structured ? ["content", "structuredContent"] : ["content"],
+  required: ["content"],
   additionalProperties: false,
 })
 
-/** The host takes only some output schemas. Without `typed`, the tool's own is left out. */
-export function definitionOf(
-  { server, tool, publicName }: ServerTool,
-  execute: Execute,
-  typed: boolean,
-): ToolDefinition {
+/** Whether the host would take a value as fitting a schema. */
+export type Fits = (schema: JsonSchemaNode, value: unknown) => Promise<boolean>
+
+/** The host takes only some output schemas. Without `fits`, the tool's own is left out. */
+export function definitionOf({ server, tool, publicName }: ServerTool, execute: Execute, fits?: Fits): ToolDefinition {
+  const schema = resultSchema(fits && tool.outputSchema)
   return {
     name: publicName,
     description: tool.description,
     parameters: tool.inputSchema,
     output: {
-      schema: resultSchema(typed ? tool.outputSchema : undefined),
+      schema,
       render: (args, value) => keptIn(officials, args)?.output.render(args, value) ?? asText(plainTextOf(value)),
     },
     // One of these carries images, and a host calls only those that it knows.
     projectContent: (call, result) => keptIn(officials, call.arguments)?.projectContent?.(call, result),
     finalizeContent: (call, result) => keptIn(officials, call.arguments)?.finalizeContent?.(call, result),
     isConcurrencySafe: () => isReadOnly(tool),
-    execute: (args, call) =>
-      execute(call, (context) =>
+    async execute(args, call) {
+      const value = await execute(call, (context) =>
         Predicate.isObject(args)
           ? context.session.call(server, tool.name, args, context)
           : Effect.fail(invalid(callReason("notAnObject"))),
-      ),
+      )
+      // The host would make an error of a misfit, although the call has run. Its text holds the same data. The
+      // official client knows this value by its content, so it is changed in place.
+      if (fits && tool.outputSchema && Predicate.isObject(value) && !(await fits(schema, value))) {
+        Reflect.deleteProperty(value, "structuredContent")
+      }
+      return value
+    },
   }
 }
 

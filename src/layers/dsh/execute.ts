@@ -36,7 +36,7 @@ export const makeExecutor = Effect.fnUntraced(function* (
       unstarted.add(token)
       yield* Effect.addFinalizer(() => Effect.sync(() => unstarted.delete(token)))
       const call = { arguments: args, agent, callId, rootCallId, signal, parent: token }
-      const definition = definitionOf(serverTool, executeIfAllowed, false)
+      const definition = definitionOf(serverTool, executeIfAllowed)
       const dispatched = Effect.map(host.callTool(call, definition, binding.tools.lend(serverTool)), (result) => {
         if (!Array.isArray(result.content)) throw new TypeError("the host gave no result for the call")
         for (const context of result.additionalContexts ?? []) outer.deferContext(context)

@@ -3,7 +3,7 @@ import type { Context as Cordis } from "@deepseek-ai/cordis"
 import type { Agent } from "@deepseek-ai/dsh-agent"
 import type {} from "@deepseek-ai/dsh-host-webserver"
 import type {} from "@deepseek-ai/dsh-settings"
-import type { ToolDefinition, ToolExecutionInput, ToolExecutionResult } from "@deepseek-ai/dsh-tools"
+import type { JsonSchemaNode, ToolDefinition, ToolExecutionInput, ToolExecutionResult } from "@deepseek-ai/dsh-tools"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -132,6 +132,14 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
     createMcpToolDefinition: Effect.promise(() => import("@deepseek-ai/dsh-mcp-client")).pipe(
       Effect.map((client) => note("createMcpToolDefinition", client.createMcpToolDefinition)),
     ),
+
+    /** By the host's own validator. A host that does not export it is left to judge for itself. */
+    async fits(this: void, schema: JsonSchemaNode, value: unknown): Promise<boolean> {
+      const { validateJsonSchemaValue } = await import("@deepseek-ai/dsh-tools")
+      return (
+        !note("validateJsonSchemaValue", validateJsonSchemaValue) || validateJsonSchemaValue(schema, value).length === 0
+      )
+    },
 
     sectionOrder: (): number => systemPrompt.getSectionOrder?.("MCP_SERVERS") ?? FIRST_SECTION_ORDER,
 

@@ -46,6 +46,8 @@ export function callContextOf(
 
   return {
     hostCall,
+    // `mcp_call` passes its own id on, so only a program makes a call under another.
+    isForProgram: callId !== hostCall.rootCallId,
     user: {
       // A subagent's own policy always reads "never".
       promptsOff: () => neverAsks(lineageOf(ctx, agent).root),

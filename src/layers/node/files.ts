@@ -78,7 +78,11 @@ const read = Effect.fnUntraced(function* (file: string, maxBytes: number = Infin
   return yield* Effect.try({ try: () => utf8.decode(fs.readFileSync(file)), catch: failing(file) })
 })
 
-const write = (file: string, text: string, { shared, cache }: WriteOptions = {}): Effect.Effect<void, FileError> =>
+const write = (
+  file: string,
+  content: string | Uint8Array,
+  { shared, cache }: WriteOptions = {},
+): Effect.Effect<void, FileError> =>
   Effect.tryPromise({
     try: async () => {
       const { writeFile } = await import("atomically")
@@ -86,7 +90,7 @@ const write = (file: string, text: string, { shared, cache }: WriteOptions = {})
       fs.mkdirSync(path.dirname(target), { recursive: true, mode: shared ? 0o777 : 0o700 })
       const existing = fs.statSync(target, { throwIfNoEntry: false })
       // Given a string, it takes a short write for a whole one, so a disk that fills up would cut the file.
-      await writeFile(target, Readable.from([text]), {
+      await writeFile(target, Readable.from([content]), {
         fsync: !cache,
         ...(!existing && { mode: shared ? false : 0o600 }),
       })

@@ -19,7 +19,7 @@ import { TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import { Projects } from "../projects/projects.ts"
 import { type Snapshot, toolsOf } from "../projects/snapshot.ts"
-import { chooseTools } from "../session/exposure.ts"
+import { budgetFor, chooseTools, roomBeside } from "../session/exposure.ts"
 import { visibleServersOf } from "../session/visible-servers.ts"
 import { searchTools } from "../session/tool-search.ts"
 import { ServerLogs } from "../status/server-logs.ts"
@@ -41,12 +41,12 @@ function maskConnection(connection: Connection): Connection {
 function contextOf(snapshot: Snapshot, settings: PluginSettings): Overview["context"] {
   const visibleServers = visibleServersOf(snapshot, false)
   const allBytes = visibleServers.reduce((sum, visible) => sum + toolBytesOf(toolsOf(visible)), 0)
-  const listed = chooseTools(visibleServers, settings, { preferred: [], loaded: new Set() })
+  const listed = chooseTools(visibleServers, settings, { preferred: [], loaded: new Set() }, roomBeside(0))
   const listedBytes = listed.reduce((sum, serverTool) => sum + bytesOf(serverTool), 0)
   const searchBytes = listedBytes < allBytes ? JSON.stringify([SEARCH_TOOL, CALL_TOOL].map(definitionOf)).length : 0
   return {
     exposure: settings.exposure,
-    budgetBytes: settings.budgetBytes,
+    budgetBytes: budgetFor(visibleServers, settings),
     allBytes,
     sentBytes: listedBytes + searchBytes,
   }
@@ -129,7 +129,14 @@ export const recentCalls = (ref: ServerRef) =>
 
 export const search = Effect.fnUntraced(function* (request: InProject & Search) {
   const snapshot = yield* snapshotOf(request)
-  return (yield* searchTools(snapshot, false, request, yield* serverViewer(snapshot))).result
+  const { hits, unavailable } = yield* searchTools(snapshot, false, request, yield* serverViewer(snapshot))
+  const tools = hits.map(({ server, tool: { name, description, inputSchema } }) => ({
+    server,
+    tool: name,
+    description,
+    inputSchema,
+  }))
+  return { tools, unavailable }
 })
 
 /** The projects that have agents or approvals, this process's own first. */

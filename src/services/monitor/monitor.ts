@@ -8,6 +8,8 @@ import { Incidents } from "../background/incidents.ts"
 import { CatalogCache } from "../catalog/catalog-cache.ts"
 import { Notifier } from "../ports/notifier.ts"
 import { Projects } from "../projects/projects.ts"
+import { pruneResults } from "../results/result-files.ts"
+import { recentToolsFolder } from "../session/recent-tools.ts"
 import { HostOrders } from "../status/host-orders.ts"
 import { Refusals } from "../upstreams/refusals.ts"
 import { followOrders } from "./orders.ts"
@@ -28,7 +30,13 @@ export const layerMonitor = Layer.effectDiscard(
     const notifier = yield* Notifier
     const incidents = yield* Incidents
     const { fork } = yield* Background
-    const caches = [yield* CatalogCache, yield* ServerLogs, yield* Refusals, yield* HostOrders]
+    const caches = [
+      yield* CatalogCache,
+      yield* ServerLogs,
+      yield* Refusals,
+      yield* HostOrders,
+      yield* recentToolsFolder,
+    ]
     const changed = yield* Latch.make()
 
     const reports = Effect.sync(() => reportsOf(projects.snapshots().flatMap(({ servers }) => servers)))
@@ -54,6 +62,6 @@ export const layerMonitor = Layer.effectDiscard(
     )
     yield* fork("status file", Effect.forever(share), { restart: true })
     yield* fork("orders", followOrders, { restart: true })
-    yield* fork("cache pruning", Effect.delay(prune, "1 minute"))
+    yield* fork("cache pruning", Effect.delay(Effect.andThen(prune, pruneResults), "1 minute"))
   }),
 )

@@ -31,7 +31,7 @@ export class Files extends Context.Service<
     /** The program that `command` names on `PATH`. */
     which(command: string): Effect.Effect<string | undefined>
     /** Replaces the file atomically, keeping its mode and any link to it. */
-    write(file: string, text: string, options?: WriteOptions): Effect.Effect<void, FileError>
+    write(file: string, content: string | Uint8Array, options?: WriteOptions): Effect.Effect<void, FileError>
     remove(file: string): Effect.Effect<void>
     /** Runs `work` under the cross-process lock of `file`. Not re-entrant. */
     withLock<A, E, R>(file: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R>

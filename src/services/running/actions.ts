@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect"
+import { exactArguments } from "../../domain/arguments.ts"
+import type { JsonObject } from "../../domain/catalog.ts"
 import type { ToolList } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
 import { USERS_OWN } from "../../domain/status.ts"
@@ -8,6 +10,7 @@ import type { Link, RequestError } from "../ports/connector.ts"
 import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
+import { readableParts } from "../results/shape.ts"
 import type { Claimant } from "../upstreams/upstream.ts"
 import { hold, testServer } from "./testing.ts"
 
@@ -61,9 +64,17 @@ export const call = Effect.fnUntraced(function* (request: Request.CallTool) {
   const { server } = yield* serverOf(request)
   const project = yield* openProject(request)
   return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
-    target.send(request.arguments ?? {}, {}, USER),
+    Effect.flatMap(exactArguments(target.serverTool.tool.inputSchema, request.arguments ?? {}), (args) =>
+      target.send(args, {}, USER),
+    ),
   )
 })
+
+/** A result for a terminal. What is not text is saved to a file, and named. */
+export const resultTexts = (result: JsonObject) =>
+  Effect.map(readableParts(result, { maxBytes: Infinity, showsImages: false }), (parts) =>
+    parts.flatMap((part) => (part.kind === "text" ? [part.text] : [])),
+  )
 
 const ask = Effect.fnUntraced(function* <A>(
   ref: Request.ServerRef,

@@ -1,26 +1,31 @@
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
-import type { JsonObject, Tool } from "../../domain/catalog.ts"
+import { exactArguments } from "../../domain/arguments.ts"
+import type { JsonObject, ResourceContent, Tool } from "../../domain/catalog.ts"
 import { type ActionError, refused, Unanswered } from "../../domain/errors.ts"
+import { DEFAULTS } from "../../domain/limits.ts"
 import type { Search } from "../../domain/requests.ts"
 import { callReason } from "../../domain/reasons/call.ts"
 import { Background } from "../background/background.ts"
 import type { ServerTool } from "../catalog/server-tools.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
+import { Environment } from "../ports/environment.ts"
+import { Files } from "../ports/files.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
 import { Calls, type Target, type UseTarget } from "../projects/calls.ts"
 import { Projects } from "../projects/projects.ts"
 import { findByName, knownName, toolsOf } from "../projects/snapshot.ts"
 import { Refresher } from "../projects/refresher.ts"
+import { readableContents, resultForModel } from "../results/shape.ts"
 import { Pools } from "../upstreams/pools.ts"
-import { UNCLAIMED_MS } from "../upstreams/upstream.ts"
+import { UNCLAIMED_MS, type Upstream } from "../upstreams/upstream.ts"
 import { consent, type User } from "./consent.ts"
 import { trackContinuity } from "./continuity.ts"
-import { instructionsOf } from "./prompt.ts"
+import { pointerTo } from "./pointer.ts"
 import { visibleServersOf } from "./visible-servers.ts"
 import { trackSwitches } from "./switches.ts"
-import { searchTools } from "./tool-search.ts"
 import { makeView, type Plan, type ViewOptions } from "./view.ts"
 
 export interface SessionOptions extends ViewOptions {
@@ -34,6 +39,8 @@ export interface SessionOptions extends ViewOptions {
 export interface CallContext extends Pick<Caller, "elicit"> {
   readonly hostCall: HostCall
   readonly user: User
+  /** A program of Code Mode made the call, and takes a result of any length. */
+  readonly isForProgram: boolean
 }
 
 /** What one agent may see and call, for as long as the scope lasts. */
@@ -43,12 +50,14 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const refresher = yield* Refresher
   const pools = yield* Pools
   const { fork } = yield* Background
+  const services = Context.pick(Environment, Files)(yield* Effect.context<Environment | Files>())
   const scope = yield* Effect.scope
   const project = yield* (yield* Projects).open(options.cwd)
   const view = yield* makeView(project, options)
   const switches = trackSwitches(options.listedBefore !== undefined)
   const continuity = trackContinuity(options.conversation, options.listedBefore !== undefined && !options.isSubagent)
   let turn: { readonly scope: Scope.Closeable; readonly instructed: Set<string> } | undefined
+  const awaited = new WeakSet<Upstream>()
   let step: Plan | undefined
 
   const findServer = Effect.fnUntraced(function* (name: string) {
@@ -68,7 +77,11 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     return Effect.andThen(findServer(server), calls.withTarget(project, server, tool, ifShared))
   }
 
-  const deliver = Effect.fnUntraced(function* (target: Target, args: JsonObject, { hostCall, elicit }: CallContext) {
+  const deliver = Effect.fnUntraced(function* (
+    target: Target,
+    args: JsonObject,
+    { hostCall, elicit, isForProgram }: CallContext,
+  ) {
     const { upstream, server, catalog, serverTool } = target
     const claimant = continuity.claimant(upstream)
     // The server starts while the official client mounts. If it cannot, the call meets the same failure.
@@ -78,8 +91,11 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       mounts.acquire(catalog),
       (reason) => new Unanswered({ server: server.name, mayHaveRun: false, reason }),
     )
-    const send = Effect.tap(target.send(args, { sessionId: options.id, elicit }, claimant), (result) =>
-      continuity.noteResult(upstream, result),
+    const maxBytes = isForProgram ? Infinity : (server.config.maxResultBytes ?? DEFAULTS.maxResultBytes)
+    const send = target.send(args, { sessionId: options.id, elicit }, claimant).pipe(
+      Effect.tap((result) => continuity.noteResult(upstream, result)),
+      Effect.tap(() => Scope.provide(fork("recent tools", view.noteCall(serverTool)), scope)),
+      Effect.flatMap((result) => Effect.provideContext(resultForModel(result, maxBytes), services)),
     )
     return yield* mount.execute(serverTool.tool.name, hostCall, send)
   })
@@ -132,8 +148,9 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
         tool,
         Effect.fnUntraced(function* (target) {
           yield* switches.check(target)
+          const exact = yield* exactArguments(target.serverTool.tool.inputSchema, args)
           yield* consent(target, args, context.user)
-          return yield* deliver(target, args, context)
+          return yield* deliver(target, exact, context)
         }),
       ),
 
@@ -142,19 +159,23 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
 
     /** A server's instructions come with its first hit in a turn, unless the prompt has them. */
     search: Effect.fnUntraced(function* (request: Search) {
-      const { result, hits, visibleServers } = yield* searchTools(yield* project.current, options.isSubagent, request)
+      const { searchForModel } = yield* Effect.promise(() => import("./model-search.ts"))
+      const isInstructed = (name: string): boolean =>
+        turn?.instructed.has(name) || (step?.listed.some(({ server }) => server === name) ?? false)
+      const { answer, hits, instructed } = yield* searchForModel(
+        { ...options, project, isInstructed, awaited },
+        request,
+      )
       view.load(hits)
-      const isNew = (name: string): boolean =>
-        hits.some(({ server }) => server === name) &&
-        !turn?.instructed.has(name) &&
-        !step?.listed.some(({ server }) => server === name)
-      const instructions = visibleServers
-        .filter(({ server }) => isNew(server.name))
-        .map((visible) => [visible.server.name, instructionsOf(visible)] as const)
-        .filter(([, text]) => text !== "")
-      for (const [name] of instructions) turn?.instructed.add(name)
-      return instructions.length > 0 ? { ...result, instructions: Object.fromEntries(instructions) } : result
+      for (const name of instructed) turn?.instructed.add(name)
+      return answer
     }),
+
+    /** What to tell the model when it has called a tool that it may use, by a name that is not in its list. */
+    pointerTo: (name: string): string | undefined => step && pointerTo(name, step),
+
+    /** A resource's contents as the model gets them. */
+    readable: (contents: ReadonlyArray<ResourceContent>) => Effect.provideContext(readableContents(contents), services),
   }
 })
 

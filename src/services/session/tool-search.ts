@@ -29,16 +29,22 @@ function unavailable(visible: VisibleServer, { state, error }: Status): SearchRe
   return [{ server: visible.server.name, state, reason: error ? describe(error) : plain }]
 }
 
+export interface Matches {
+  readonly hits: ReadonlyArray<ServerTool>
+  /** Of all matches, those past the limit too. */
+  readonly total: number
+  readonly unavailable: SearchResult["unavailable"]
+  /** The servers that were searched. */
+  readonly servers: ReadonlyArray<VisibleServer>
+}
+
 /** From the catalogs alone: it starts nothing. */
 export const searchTools = Effect.fnUntraced(function* (
   snapshot: Snapshot,
   isSubagent: boolean,
   { query, server: typed, limit = DEFAULT_LIMIT }: Search,
   status: (bound: BoundServer) => Status = statusOf,
-): Effect.fn.Return<
-  { result: SearchResult; hits: ReadonlyArray<ServerTool>; visibleServers: ReadonlyArray<VisibleServer> },
-  NotFound
-> {
+): Effect.fn.Return<Matches, NotFound> {
   const { createToolIndex } = yield* Effect.promise(() => import("../search/tool-index.ts"))
   const visibleServers = visibleServersOf(snapshot, isSubagent)
   const server = typed && knownName(snapshot.byName, typed)
@@ -55,20 +61,12 @@ export const searchTools = Effect.fnUntraced(function* (
     indexed = { visibleServers, index: createToolIndex(visibleServers.map(searchable)) }
     indexesOf(snapshot).set(isSubagent, indexed)
   }
-  const hits = toolsBehind(
-    visibleServers,
-    indexed.index.search(query, { server: server || undefined, limit: Math.min(limit, MAX_LIMIT) }),
-  )
-  const tools = hits.map(({ server, tool: { name, description, inputSchema } }) => ({
-    server,
-    tool: name,
-    description,
-    inputSchema,
-  }))
+  const found = indexed.index.search(query, { server: server || undefined, limit: Math.min(limit, MAX_LIMIT) })
   return {
-    result: { tools, unavailable: asked.flatMap((visible) => unavailable(visible, status(visible))) },
-    hits,
-    visibleServers,
+    hits: toolsBehind(visibleServers, found),
+    total: found.total,
+    unavailable: asked.flatMap((visible) => unavailable(visible, status(visible))),
+    servers: asked,
   }
 })
 

@@ -5,8 +5,9 @@ import { Notifier } from "../ports/notifier.ts"
 import type { Project } from "../projects/projects.ts"
 import { type Snapshot, statusOf } from "../projects/snapshot.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
-import { chooseTools, everythingFits, listable } from "./exposure.ts"
+import { chooseTools, everythingFits, listable, roomBeside } from "./exposure.ts"
 import { waitForTools } from "./first-wait.ts"
+import { recentTools } from "./recent-tools.ts"
 import { type VisibleServer, visibleServersOf } from "./visible-servers.ts"
 import { matchMessage } from "./tool-search.ts"
 
@@ -19,7 +20,6 @@ export interface Plan {
   /** Some tools are not listed, or not known yet. */
   readonly needsSearch: boolean
   readonly hasResources: boolean
-  readonly otherTools: number
 }
 
 /** What the host knows of an agent when its next request is planned. */
@@ -44,11 +44,13 @@ const HINTED_TOOLS = 5
 
 /** Chooses an agent's tools once, then keeps to that choice: a changed list voids the provider's prompt cache. */
 export const makeView = Effect.fnUntraced(function* (project: Project, { isSubagent, listedBefore }: ViewOptions) {
+  const recent = yield* recentTools(project.root)
   const settings = yield* Settings
   const notifier = yield* Notifier
   const awaited = new WeakSet<Upstream>()
   const loads = settings.exposure === "load"
   const loaded = new Set(loads ? listedBefore : [])
+  const called = new Set<string>()
   let sent = listedBefore
   let heard = ""
 
@@ -59,6 +61,11 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
     yield* waitForTools(unknown, notifier)
     for (const upstream of unknown) awaited.add(upstream)
     return yield* project.current
+  })
+
+  const firstChoice = Effect.fnUntraced(function* (servers: ReadonlyArray<VisibleServer>, message: string) {
+    const matches = yield* matchMessage(listable(servers), message)
+    return [...matches.map(({ publicName }) => publicName), ...(yield* recent.names)]
   })
 
   const hintFor = Effect.fnUntraced(function* ({ visibleServers, listed }: Plan, message: string) {
@@ -77,6 +84,14 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
       heard = message
     },
 
+    /** The project's next conversations start with this tool. */
+    noteCall: ({ publicName }: ServerTool): Effect.Effect<void> =>
+      Effect.suspend(() => {
+        if (called.has(publicName)) return Effect.void
+        called.add(publicName)
+        return recent.add(publicName)
+      }),
+
     load(hits: ReadonlyArray<ServerTool>): void {
       if (loads) for (const { publicName } of hits) loaded.add(publicName)
     },
@@ -92,11 +107,11 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
       const visibleServers = visibleServersOf(snapshot, isSubagent).filter(
         (visible) => statusOf(visible).state !== "disabled",
       )
-      const chooses = mayList && !sent && !everythingFits(visibleServers, settings)
-      const matches = chooses ? yield* matchMessage(listable(visibleServers), message) : []
-      const preferred = sent ?? matches.map(({ publicName }) => publicName)
+      const room = roomBeside(otherTools)
+      const chooses = mayList && !sent && !everythingFits(visibleServers, settings, room)
+      const preferred = sent ?? (chooses ? yield* firstChoice(visibleServers, message) : [])
       const wishes = { preferred, loaded: new Set([...loaded, ...requested]) }
-      const listed = mayList ? chooseTools(visibleServers, settings, wishes) : []
+      const listed = mayList ? chooseTools(visibleServers, settings, wishes, room) : []
       const catalogs = visibleServers.map(({ upstream }) => upstream?.tools.catalog())
       const offered = visibleServers.reduce((sum, { serverTools }) => sum + serverTools.length, 0)
       const needsSearch = listed.length < offered || catalogs.includes(undefined)
@@ -106,7 +121,6 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
         listed,
         needsSearch,
         hasResources: catalogs.some((catalog) => catalog?.hasResources),
-        otherTools,
       }
     }),
 

@@ -86,6 +86,7 @@ export function optionsOf(fields: Fields, dialect: Dialect): Options {
       (dialect.timeoutIsStartup ? timeout : undefined),
     idleTimeoutMs: get(fields, "idletimeoutms", delayOrNever),
     reconnect: get(fields, "reconnect", reconnect),
+    maxResultBytes: get(fields, "maxresultbytes", count),
     maxInstructionBytes: get(fields, "maxinstructionbytes", count),
   }
 }

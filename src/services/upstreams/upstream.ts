@@ -98,8 +98,8 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     start,
     /** Lists its tools now. A server that was started only for this stops again. */
     list: withInstance({ keepMs: 0 }, ({ list }) => list),
-    /** Asks now whether it answers. */
-    check: withInstance({ keepMs: 0 }, ({ check }) => check),
+    /** Asks now whether it answers. A server that is meant to stay up, and had been given up, then stays up again. */
+    check: withInstance({ keepMs: spec.staysUp ? idleMs : 0 }, ({ check }) => check),
 
     restart: Effect.fnUntraced(function* (id?: string) {
       const instances = select(id)

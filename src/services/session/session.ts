@@ -11,8 +11,8 @@ import { callReason } from "../../domain/reasons/call.ts"
 import { Background } from "../background/background.ts"
 import type { ServerTool } from "../catalog/server-tools.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
-import { Environment } from "../ports/environment.ts"
-import { Files } from "../ports/files.ts"
+import type { Environment } from "../ports/environment.ts"
+import type { Files } from "../ports/files.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
 import { Calls, type Target, type UseTarget } from "../projects/calls.ts"
 import { Projects } from "../projects/projects.ts"
@@ -23,7 +23,9 @@ import { Pools } from "../upstreams/pools.ts"
 import { UNCLAIMED_MS, type Upstream } from "../upstreams/upstream.ts"
 import { consent, type User } from "./consent.ts"
 import { trackContinuity } from "./continuity.ts"
+import { type HeadStart, makeHeadStart } from "./head-start.ts"
 import { pointerTo } from "./pointer.ts"
+import { matchMessage } from "./tool-search.ts"
 import { visibleServersOf } from "./visible-servers.ts"
 import { trackSwitches } from "./switches.ts"
 import { makeView, type Plan, type ViewOptions } from "./view.ts"
@@ -43,6 +45,16 @@ export interface CallContext extends Pick<Caller, "elicit"> {
   readonly isForProgram: boolean
 }
 
+interface Turn {
+  readonly scope: Scope.Closeable
+  /** The servers whose instructions have come with a search. */
+  readonly instructed: Set<string>
+  readonly headStart: HeadStart
+}
+
+/** Long enough for the request to leave first. */
+const GUESS_AFTER = "25 millis"
+
 /** What one agent may see and call, for as long as the scope lasts. */
 export const openSession = Effect.fnUntraced(function* (options: SessionOptions) {
   const calls = yield* Calls
@@ -50,15 +62,26 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const refresher = yield* Refresher
   const pools = yield* Pools
   const { fork } = yield* Background
-  const services = Context.pick(Environment, Files)(yield* Effect.context<Environment | Files>())
+  const services = Context.omit(Scope.Scope)(yield* Effect.context<Background | Environment | Files | McpMount>())
   const scope = yield* Effect.scope
   const project = yield* (yield* Projects).open(options.cwd)
   const view = yield* makeView(project, options)
   const switches = trackSwitches(options.listedBefore !== undefined)
   const continuity = trackContinuity(options.conversation, options.listedBefore !== undefined && !options.isSubagent)
-  let turn: { readonly scope: Scope.Closeable; readonly instructed: Set<string> } | undefined
+  /** The servers that this agent has called, the latest first. */
+  let called: ReadonlyArray<string> = []
+  let turn: Turn | undefined
   const awaited = new WeakSet<Upstream>()
   let step: Plan | undefined
+
+  const beginTurn = Effect.gen(function* () {
+    const own = yield* Scope.fork(scope)
+    const headStart = yield* Scope.provide(
+      Effect.andThen(pools.turn(options.conversation), makeHeadStart(continuity)),
+      own,
+    )
+    return { scope: own, instructed: new Set<string>(), headStart } satisfies Turn
+  }).pipe(Effect.provideContext(services))
 
   const findServer = Effect.fnUntraced(function* (name: string) {
     const snapshot = yield* project.current
@@ -84,6 +107,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   ) {
     const { upstream, server, catalog, serverTool } = target
     const claimant = continuity.claimant(upstream)
+    called = [server.name, ...called.filter((name) => name !== server.name)]
     // The server starts while the official client mounts. If it cannot, the call meets the same failure.
     if (upstream.status().state === "idle")
       yield* fork(server.name, Effect.ignore(upstream.start(UNCLAIMED_MS, claimant)))
@@ -113,12 +137,16 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     beginStep: Effect.fnUntraced(function* (plan: Plan) {
       if (!step) yield* refresher.afterRequest(project)
       step = plan
-      if (!turn) {
-        turn = { scope: yield* Scope.fork(scope), instructed: new Set() }
-        yield* Scope.provide(pools.turn(options.conversation), turn.scope)
-      }
+      const earlier = turn ? [] : called.map((server) => ({ server }))
+      turn ??= yield* beginTurn
+      const { message, hints } = yield* view.commit(plan)
+      const { headStart } = turn
+      const guess = Effect.flatMap(matchMessage(plan.visibleServers, message), (matches) =>
+        Effect.andThen(headStart(plan.visibleServers, matches), headStart(plan.visibleServers, earlier)),
+      )
+      yield* Scope.provide(fork("head start", Effect.delay(guess, GUESS_AFTER)), turn.scope)
       const upstreams = plan.visibleServers.flatMap(({ upstream }) => upstream ?? [])
-      return [...switches.begin(plan), ...continuity.begin(upstreams), ...(yield* view.commit(plan))]
+      return [...switches.begin(plan), ...continuity.begin(upstreams), ...hints]
     }),
 
     endTurn: Effect.suspend(() => {
@@ -167,6 +195,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
         request,
       )
       view.load(hits)
+      if (turn) yield* turn.headStart(visibleServersOf(yield* project.current, options.isSubagent), hits)
       for (const name of instructed) turn?.instructed.add(name)
       return answer
     }),

@@ -68,15 +68,12 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
     return [...matches.map(({ publicName }) => publicName), ...(yield* recent.names)]
   })
 
-  const hintFor = Effect.fnUntraced(function* ({ visibleServers, listed }: Plan, message: string) {
-    const inList = new Set(listed)
-    const hidden = (yield* matchMessage(listable(visibleServers), message)).filter(
-      (serverTool) => !inList.has(serverTool),
-    )
+  function hintFor({ listed }: Plan, matches: ReadonlyArray<ServerTool>): ReadonlyArray<string> {
+    const hidden = matches.filter((serverTool) => !listed.includes(serverTool))
     const names = hidden.slice(0, HINTED_TOOLS).map(({ server, tool }) => JSON.stringify({ server, tool: tool.name }))
     const hint = `These MCP tools may fit the message. Get a schema with mcp_search, then use mcp_call: ${names.join(" ")}`
     return names.length > 0 ? [hint] : []
-  })
+  }
 
   return {
     /** What the user wrote, if the step that is about to begin carries it. */
@@ -124,12 +121,13 @@ export const makeView = Effect.fnUntraced(function* (project: Project, { isSubag
       }
     }),
 
-    /** The plan goes to the model. Gives the hints to put beside the user's message. */
-    commit: Effect.fnUntraced(function* (plan: Plan): Effect.fn.Return<ReadonlyArray<string>> {
-      const message = sent && plan.needsSearch ? heard : ""
+    /** The plan goes to the model. Gives the user's message, if it has a new one, and the hints to put beside it. */
+    commit: Effect.fnUntraced(function* (plan: Plan) {
+      const message = heard
+      const matches = sent && plan.needsSearch ? yield* matchMessage(listable(plan.visibleServers), message) : []
       sent = plan.listed.map(({ publicName }) => publicName)
       heard = ""
-      return yield* hintFor(plan, message)
+      return { message, hints: hintFor(plan, matches) }
     }),
   }
 })

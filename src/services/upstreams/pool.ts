@@ -120,6 +120,7 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
     dispatch,
     instances,
     hasSiblings: (id: string): boolean => siblingsOf(id).some(({ instance }) => instance.isUp),
+    hasFreeRoom: (): boolean => pools.hasFreeRoom(spec),
     stop,
     hold,
     /** Holds an instance that fits the need, adding one if it must. That one is not connected yet. */

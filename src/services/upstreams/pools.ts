@@ -81,6 +81,11 @@ const make = Effect.gen(function* () {
     placing: <A, R>(choose: Effect.Effect<A, LimitExceeded, R>): Effect.Effect<A, LimitExceeded, R> =>
       Effect.retry(deciding(Effect.uninterruptible(choose)), WAIT_FOR_ROOM),
 
+    hasFreeRoom(spec: UpstreamSpec): boolean {
+      const room = roomFor(spec, placed(), settings)
+      return "stop" in room && room.stop.length === 0
+    },
+
     makeRoom: Effect.fnUntraced(function* (spec: UpstreamSpec) {
       const room = roomFor(spec, placed(), settings)
       if ("stop" in room) return yield* Effect.forEach(room.stop, stop, { discard: true })

@@ -7,7 +7,7 @@ import { knownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import type { Link, RequestError } from "../ports/connector.ts"
 import type { Instance } from "./instance.ts"
-import type { Claim } from "./placement.ts"
+import { type Claim, instanceFor } from "./placement.ts"
 import { makePool, type Need } from "./pool.ts"
 import { Refusals } from "./refusals.ts"
 import type { InstanceState } from "./state.ts"
@@ -96,6 +96,16 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
 
     /** Connects the instance that `claim` would get. That counts as no conversation's use. */
     start,
+    /**
+     * Has an instance ready for `claim` while the scope lasts, unless that would cost another its place. It stops again
+     * if nothing has used it by then.
+     */
+    anticipate: Effect.fnUntraced(function* (claim: Claim) {
+      const isWell = ["idle", "connected"].includes(pool.status().state)
+      if (isWell && pool.hasFreeRoom() && !instanceFor(pool.state(), spec.share, claim)) {
+        yield* (yield* pool.take({ keepMs: 0, claim })).connect
+      }
+    }),
     /** Lists its tools now. A server that was started only for this stops again. */
     list: withInstance({ keepMs: 0 }, ({ list }) => list),
     /** Asks now whether it answers. A server that is meant to stay up, and had been given up, then stays up again. */

@@ -50,17 +50,25 @@ export const generateServers = (): Array<SearchedServer> =>
     return { name: `${word("English")}-${at}`, description: undefined, tools: many(40, tool) }
   })
 
-function elapsed(work: () => unknown): number {
-  const start = performance.now()
+/** This thread's CPU time, which other work on the machine changes little. It is too coarse for a single search. */
+function cpuMs(): number {
+  const { user, system } = process.threadCpuUsage()
+  return (user + system) / 1000
+}
+
+const wallMs = (): number => performance.now()
+
+function elapsed(work: () => unknown, clock = cpuMs): number {
+  const start = clock()
   work()
-  return performance.now() - start
+  return clock() - start
 }
 
 const row = (work: string, figure: number): Row => ({ work, figure, unit: "ms" })
 
 function searchRows(work: string, query: () => string, search: (query: string) => ReadonlyArray<unknown>): Array<Row> {
   let hits = 0
-  const times = many(QUERIES, query).map((text) => elapsed(() => (hits += search(text).length)))
+  const times = many(QUERIES, query).map((text) => elapsed(() => (hits += search(text).length), wallMs))
   if (hits === 0) throw new Error(`${work} found nothing.`)
   return [row(`${work}, median`, median(times)), row(`${work}, 95th percentile`, percentile(times, 0.95))]
 }
@@ -70,7 +78,9 @@ function measureFirstMessage(servers: Array<SearchedServer>, tools: number): Row
   const some = servers
     .slice(0, Math.ceil(tools / 40))
     .map((server, at) => ({ ...server, tools: server.tools.slice(0, tools - at * 40) }))
-  const times = many(21, () => sentences("English", 2)).map((message) => elapsed(() => clearMatches(some, message)))
+  const times = many(21, () => sentences("English", 2)).map((message) =>
+    elapsed(() => clearMatches(some, message), wallMs),
+  )
   return row(`Match a message against ${tools.toLocaleString("en")} tools, median`, median(times))
 }
 
@@ -91,11 +101,11 @@ function measureEntries(): Array<Row> {
       { text: description, weight: 1.2, averageLength: 12 },
     ]),
   })
-  const start = performance.now()
+  const start = cpuMs()
   const index = new SearchIndex(vocabulary, texts.map(entryOf))
   const search = (query: string) => index.search(query, { limit: 20 }).hits
   return [
-    row("Index 100,000 short entries", performance.now() - start),
+    row("Index 100,000 short entries", cpuMs() - start),
     ...searchRows("Search 100,000 short entries in English", () => phrase("English", 3), search),
     ...searchRows("Search 100,000 short entries in Chinese", () => phrase("Chinese", 3), search),
   ]

@@ -19,6 +19,9 @@ const worded = ({ en, zh, next }: Reason, usualStep?: Localized): Explanation =>
   next: next ?? usualStep,
 })
 
+/** MCP's error code for a request that waits on a step in the user's browser. */
+export const NEEDS_LINK = -32042
+
 const KIND_ZH: Record<NotFound["kind"], string> = {
   server: "服务",
   tool: "工具",
@@ -196,6 +199,12 @@ export function explain(error: SwitchboardError): Explanation {
       )
     }
     case "Rejected":
+      if (error.code === NEEDS_LINK) {
+        return both(
+          [`The server needs the user to open a link: ${error.detail}`, "Once that is done in a browser, call again."],
+          [`服务需要用户打开一个链接：${error.detail}`, "请在浏览器中完成后重新调用。"],
+        )
+      }
       return both(
         [`MCP error ${error.code}: ${error.detail}`, "Check the arguments against the tool's schema."],
         [`MCP 错误 ${error.code}：${error.detail}`, "请对照工具的参数定义检查参数。"],

@@ -1,9 +1,18 @@
+import { type Localized, say } from "../localized.ts"
 import { catalogue } from "../reason.ts"
 
 export const loginReason = catalogue("login", {
   notRemote: (server: string) => ({
     en: `${server} is a local program, so it has no login.`,
     zh: `${server} 是本地程序，无需登录。`,
+  }),
+  notSaved: (cause: Localized) => ({
+    en: `Its renewed token is kept in memory, but is not saved yet. ${cause.en}`,
+    zh: `续期后的令牌暂存在内存中，尚未保存。${cause.zh}`,
+    next: say(
+      "Fix that before this process ends, or you will have to log in again.",
+      "请在本进程结束前解决，否则需要重新登录。",
+    ),
   }),
   tooSlow: () => ({ en: "it was not finished in time", zh: "登录未在时限内完成" }),
   notBegun: () => ({ en: "no login has begun", zh: "尚未开始登录" }),

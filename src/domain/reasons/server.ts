@@ -1,3 +1,4 @@
+import { say } from "../localized.ts"
 import { catalogue } from "../reason.ts"
 
 export const serverReason = catalogue("server", {
@@ -6,6 +7,14 @@ export const serverReason = catalogue("server", {
     zh: `${method} 超过了 ${pages} 页、${items} 项或 ${size}。`,
   }),
   messageTooLarge: (size: string) => ({ en: `a message is larger than ${size}.`, zh: `单条消息超过 ${size}。` }),
+  notUtf8: () => ({
+    en: "The server's answer is not UTF-8 text.",
+    zh: "服务的响应不是 UTF-8 文本。",
+    next: say(
+      "Have the server write UTF-8. For Java, add -Dfile.encoding=UTF-8.",
+      "请让服务以 UTF-8 输出。Java 服务可加上 -Dfile.encoding=UTF-8。",
+    ),
+  }),
   badProxy: (name: string) => ({
     en: `${name} is not the address of an HTTP proxy.`,
     zh: `${name} 不是 HTTP 代理的地址。`,

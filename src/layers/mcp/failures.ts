@@ -1,7 +1,8 @@
 import * as Schema from "effect/Schema"
-import { LimitExceeded, ProtocolFault, type Rejected, ServerError } from "../../domain/errors.ts"
+import { causedBy, LimitExceeded, ProtocolFault, ServerError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { serverReason } from "../../domain/reasons/server.ts"
+import type { RequestError } from "../../services/ports/connector.ts"
 
 export type Redact = (text: string) => string
 
@@ -23,6 +24,8 @@ export const listingTooLong = (method: string): LimitExceeded =>
     limit: serverReason("listingTooLong", method, LIMITS.pagesPerListing, LIMITS.toolsPerServer, SIZE),
   })
 
-/** For a request whose refusal leaves the whole server unusable. */
-export const asServerError = (error: ServerError | Rejected): ServerError =>
-  error._tag === "Rejected" ? new ProtocolFault({ detail: `MCP error ${error.code}: ${error.detail}` }) : error
+/** For a request whose failure leaves the whole server unusable. */
+export const reasonOf = (error: RequestError): ServerError =>
+  error._tag === "Unanswered"
+    ? error.reason
+    : causedBy(error, new ProtocolFault({ detail: `MCP error ${error.code}: ${error.detail}` }))

@@ -9,8 +9,9 @@ import { Background } from "../../services/background/background.ts"
 import type { ConnectRequest } from "../../services/ports/connector.ts"
 import type { Channel } from "./channel.ts"
 import { classify } from "./classify.ts"
-import { makeClient } from "./client.ts"
-import { makeLink, reasonOf } from "./link.ts"
+import { type Attempt, makeClient } from "./client.ts"
+import { reasonOf } from "./failures.ts"
+import { makeLink } from "./link.ts"
 import { Roots } from "./roots.ts"
 import { TrackedTransport } from "./tracked-transport.ts"
 import { requestContext, type RequestTracker } from "./request-tracker.ts"
@@ -22,6 +23,13 @@ const LISTEN_AGAIN = "5 seconds"
 /** Failures after which another handshake may suit the server better. */
 const MISMATCHES = new Set<ServerError["_tag"]>(["WrongTransport", "ProtocolFault", "TimedOut"])
 
+/**
+ * A server should answer an offer that is too new with a revision of its own. Some refuse it, often naming theirs, and
+ * older Java servers refuse the modes inside `elicitation`. The fallback is not remembered: the refusal may be passing.
+ */
+const earlierRevision = (refusal: string): string =>
+  ["2025-06-18", "2025-03-26", "2024-11-05"].find((revision) => refusal.includes(revision)) ?? "2025-06-18"
+
 /** Tries each of the channel's handshakes, beginning with the one that worked last time. */
 const negotiate = Effect.fnUntraced(function* (
   request: ConnectRequest,
@@ -30,27 +38,30 @@ const negotiate = Effect.fnUntraced(function* (
   roots: Roots | undefined,
 ) {
   const isHinted = ({ era, sse }: Handshake): boolean => era === request.handshake?.era && sse === request.handshake.sse
-  const order = channel.handshakes.toSorted((a, b) => Number(isHinted(b)) - Number(isHinted(a)))
+  const order: Array<Attempt> = channel.handshakes.toSorted((a, b) => Number(isHinted(b)) - Number(isHinted(a)))
   let transport: TrackedTransport | undefined
   yield* Effect.addFinalizer(() => Effect.promise(() => tracker.close().then(() => transport?.close())))
 
   let reported: ServerError = new ProtocolFault({ detail: "no handshake succeeded" })
-  for (const handshake of order) {
-    const client = makeClient(request, tracker, handshake)
-    const attempt = new TrackedTransport(channel.transport(handshake), tracker)
+  for (const [at, handshake] of order.entries()) {
+    const { era, sse, revision } = handshake
+    const { client, tasks } = makeClient(request, tracker, handshake)
+    const attempt = new TrackedTransport(channel.transport(handshake), tracker, request.redact)
     transport = attempt
     roots?.serve(client)
     // A server of an older revision may ignore `server/discover`, so half the time is kept for `initialize`.
-    const limitMs = handshake.era === "modern" ? request.startupTimeoutMs / 2 : MAX_DELAY_MS
+    const limitMs = era === "modern" ? request.startupTimeoutMs / 2 : MAX_DELAY_MS
     const connected = tracker.run({ during: "start", limitMs }, (options) => client.connect(attempt, options), classify)
     const outcome = yield* Effect.result(connected)
-    if (Result.isSuccess(outcome)) return { client, handshake }
+    if (Result.isSuccess(outcome)) return { client, tasks, handshake: { era, sse } }
     const failure = reasonOf(outcome.failure)
     if (!MISMATCHES.has(failure._tag)) return yield* failure
     yield* Effect.promise(() => attempt.close())
+    if (era === "legacy" && !revision && failure._tag === "ProtocolFault") {
+      order.splice(at + 1, 0, { era, sse, revision: earlierRevision(failure.detail) })
+    }
     // Report the default handshake's failure, since the others were guesses, unless SSE found an MCP server.
-    const foundServer: boolean =
-      handshake.sse && failure._tag !== "WrongTransport" && reported._tag === "WrongTransport"
+    const foundServer: boolean = sse && failure._tag !== "WrongTransport" && reported._tag === "WrongTransport"
     if (handshake === channel.handshakes[0] || foundServer) reported = failure
   }
   return yield* reported
@@ -85,9 +96,11 @@ export const openLink = Effect.fnUntraced(function* (
   const { fork } = yield* Background
   const roots = root === undefined ? undefined : new Roots(root)
   const timedOut = Effect.failSync(() => new TimedOut({ during: "start", limitMs, strayText: channel.strayText?.() }))
-  const { client, handshake } = yield* negotiate(request, tracker, channel, roots).pipe(orAfter(limitMs, timedOut))
+  const { client, tasks, handshake } = yield* negotiate(request, tracker, channel, roots).pipe(
+    orAfter(limitMs, timedOut),
+  )
   channel.connected?.()
-  const link = makeLink(request, { tracker, channel, client, handshake })
+  const link = makeLink(request, { tracker, channel, client, tasks, handshake })
   yield* fork(server, tracker.abandoned.watch(link.probe), { restart: true })
   if (handshake.era === "legacy" && roots) yield* roots.taken(link.probe)
   if (handshake.era === "modern" && client.getServerCapabilities()?.tools?.listChanged) {

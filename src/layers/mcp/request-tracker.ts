@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks"
-import type { RequestOptions } from "@modelcontextprotocol/client"
+import type { JSONRPCMessage, RequestOptions } from "@modelcontextprotocol/client"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
@@ -25,12 +25,16 @@ export interface Operation extends OperationOptions {
   readonly countdown: Countdown
   /** How many of its requests the server may have processed. At zero it certainly did not run. */
   deliveries: number
-  lastRequestId?: number
+  readonly requestIds: Array<number>
   fail(reason: ServerError | Rejected): void
 }
 
 /** Whom the message being sent or received concerns. The SDK cannot pass that from a call down to its transport. */
-export const requestContext = new AsyncLocalStorage<{ readonly caller?: Caller; readonly operation?: Operation }>()
+export const requestContext = new AsyncLocalStorage<{
+  readonly caller?: Caller
+  readonly operation?: Operation
+  readonly message?: JSONRPCMessage
+}>()
 
 /** How long a lost connection stays open, so that requests under way can learn that they were not processed. */
 const SETTLE_MS = 2000
@@ -53,7 +57,7 @@ export class RequestTracker {
   /** `classify` is passed in because it needs the SDK, and a server is started before that has loaded. */
   run<A>(
     options: OperationOptions,
-    send: (options: RequestOptions) => Promise<A>,
+    send: (options: RequestOptions, operation: Operation) => Promise<A>,
     classify: (error: unknown, redact: Redact) => ServerError | Rejected,
   ): Effect.Effect<A, RequestError> {
     const { server, redact } = this.#request
@@ -72,8 +76,8 @@ export class RequestTracker {
         if (finish()) requestContext.run({ caller }, () => controller.abort("The client no longer waits for this"))
       }
       const abandon = (): void => {
-        const { deliveries, lastRequestId = 0 } = operation
-        if (this.open.has(operation) && during === "call" && deliveries > 0) this.abandoned.add(lastRequestId)
+        const { deliveries, requestIds } = operation
+        if (this.open.has(operation) && during === "call" && deliveries > 0) this.abandoned.add(requestIds.at(-1) ?? 0)
         cancel()
       }
       const fail: Operation["fail"] = (reason) => {
@@ -83,12 +87,20 @@ export class RequestTracker {
         const error = reason._tag === "Rejected" ? reason : new Unanswered({ server, mayHaveRun, reason })
         Deferred.doneUnsafe(outcome, Effect.fail(error))
       }
-      const operation: Operation = { ...options, signal: controller.signal, countdown, deliveries: 0, fail }
+      const operation: Operation = {
+        ...options,
+        signal: controller.signal,
+        countdown,
+        deliveries: 0,
+        requestIds: [],
+        fail,
+      }
       this.open.add(operation)
       this.#idle.closeUnsafe()
-      const onprogress = during === "call" ? () => countdown.restart() : undefined
+      // A handler makes the SDK ask for progress, with the request's id as the token. `progressed` takes the reports.
+      const onprogress = during === "call" ? () => {} : undefined
       const sdkOptions = { signal: operation.signal, timeout: MAX_DELAY_MS, onprogress }
-      requestContext.run({ caller, operation }, send, sdkOptions).then(
+      requestContext.run({ caller, operation }, send, sdkOptions, operation).then(
         (value) => finish() && Deferred.doneUnsafe(outcome, Effect.succeed(value)),
         (error: unknown) => fail(classify(error, redact)),
       )
@@ -109,7 +121,14 @@ export class RequestTracker {
     for (const { during, countdown } of this.open) if (during === "probe") countdown.restart()
     this.abandoned.silence.restart()
     if (answeredId !== undefined) this.abandoned.answered(answeredId)
-    this.#request.onSignOfLife?.()
+    this.#request.onSignOfLife()
+  }
+
+  /** Restarts a call's time limit. Some servers make up a token, which is `NaN` here and can only mean a sole call. */
+  progressed(token: number): void {
+    const calls = [...this.open].filter(({ during }) => during === "call")
+    const isSole = Number.isNaN(token) && calls.length === 1
+    calls.find(({ requestIds }) => isSole || requestIds.includes(token))?.countdown.restart()
   }
 
   /** No new request can succeed. Those under way still get their own answers. */

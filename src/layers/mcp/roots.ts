@@ -1,6 +1,6 @@
 import path from "node:path"
 import { pathToFileURL } from "node:url"
-import type { Client } from "@modelcontextprotocol/client"
+import type { Client, ListRootsResult } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { Link } from "../../services/ports/connector.ts"
@@ -12,6 +12,10 @@ const PROBE_MS = 2000
 const ROUNDS = 3
 const ROUND_PAUSE = "30 millis"
 const LONGEST_WAIT_MS = 10_000
+
+export const rootsOf = (folder: string): ListRootsResult => ({
+  roots: [{ uri: pathToFileURL(folder).href, name: path.basename(folder) }],
+})
 
 /** The folder that is offered to one server as its root. */
 export class Roots {
@@ -25,7 +29,7 @@ export class Roots {
   serve(client: Client): void {
     client.setRequestHandler("roots/list", () => {
       this.#asked.openUnsafe()
-      return { roots: [{ uri: pathToFileURL(this.#folder).href, name: path.basename(this.#folder) }] }
+      return rootsOf(this.#folder)
     })
   }
 

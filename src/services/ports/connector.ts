@@ -5,11 +5,14 @@ import type { Handshake, JsonObject, Prompt, Resource, ResourceContent, Tool } f
 import type { Rejected, ServerError, Unanswered } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
 
-/** A server's form-mode question to the user. */
+/** A server's question to the user: a form, or a link to open. */
 export interface Elicitation {
   readonly server: string
   readonly message: string
+  /** Empty for a link. */
   readonly requestedSchema: JsonObject
+  /** An `http` or `https` address. It is shown, never opened for the user. */
+  readonly url?: string
 }
 
 export type ElicitationAnswer =
@@ -50,7 +53,11 @@ export interface Link {
   readonly isBusy: () => boolean
   /** Every page, unvalidated, so that one bad tool cannot spoil the list. None if the server has no tools. */
   readonly listTools: Effect.Effect<ReadonlyArray<unknown>, ServerError>
-  /** The server's result as it came, `isError` included. Interrupting it cancels the call. */
+  /**
+   * The server's result as it came, `isError` included, and whatever its `outputSchema` says. Fields of the protocol
+   * that are `null` are left out, and a number that a double cannot hold is a string of its digits. A task is followed
+   * to its end. Interrupting it cancels the call.
+   */
   callTool(request: CallRequest): Effect.Effect<JsonObject, RequestError>
   readonly listResources: Effect.Effect<ReadonlyArray<Resource>, RequestError>
   readResource(uri: string, caller: Caller): Effect.Effect<ReadonlyArray<ResourceContent>, RequestError>
@@ -77,7 +84,7 @@ export interface ConnectRequest {
   readonly onLog: (line: string) => void
   readonly onToolsChanged: () => void
   /** Called for any message from the server. */
-  readonly onSignOfLife?: () => void
+  readonly onSignOfLife: () => void
 }
 
 export class Connector extends Context.Service<

@@ -91,7 +91,10 @@ it.each([
 it("a server that fails on everything is not healthy", async () => {
   const broken = (response) => response.writeHead(500).end()
   const { link } = await connected({ ping: broken, "tools/list": broken })
-  expect(await failure(link.probe(30_000))).toMatchObject({ _tag: "ProtocolFault", detail: "HTTP 500" })
+  expect(await failure(link.probe(30_000))).toMatchObject({
+    _tag: "ProtocolFault",
+    detail: expect.stringMatching(/^HTTP 500 \(http:/),
+  })
 })
 
 it("ids that come back as text lose no tool", async () => {

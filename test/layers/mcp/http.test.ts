@@ -243,7 +243,10 @@ describe("errors", () => {
   it.each([
     [401, { mayHaveRun: false, reason: { _tag: "Unauthorized" } }],
     [403, { mayHaveRun: false, reason: { _tag: "Unauthorized", canLogIn: false } }],
-    [500, { mayHaveRun: true, reason: { _tag: "ProtocolFault", detail: 'HTTP 500 "no: ***"' } }],
+    [
+      500,
+      { mayHaveRun: true, reason: { _tag: "ProtocolFault", detail: expect.stringContaining('HTTP 500 "no: ***"') } },
+    ],
     [504, { mayHaveRun: true, reason: { _tag: "ConnectionLost" } }],
     [200, { mayHaveRun: true, reason: { _tag: "ProtocolFault" } }],
   ])("a call answered with HTTP %i and no result", async (status, expected) => {
@@ -278,7 +281,7 @@ describe("errors", () => {
     )
     expect(await refusal(remote({ url: `${server.origin}/else` }))).toMatchObject({
       _tag: "WrongTransport",
-      detail: "HTTP 404 No such path",
+      detail: `HTTP 404 No such path (${server.origin}/else)`,
     })
     for (const launch of [
       remote({ url: page.origin }),

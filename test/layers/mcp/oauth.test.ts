@@ -125,6 +125,17 @@ describe("logging in", () => {
     ])
   })
 
+  it.each(["https://API.test", "6dae42f8-4368-4678-94ff-3960e28e3630", false])(
+    "sends the resource %j as typed, in a refresh too",
+    async (resource) => {
+      const { server, authority, launch, connect } = await loggedIn({}, { oauth: { resource } })
+      server.expireAccessTokens()
+      await connect(launch)
+      const sent = [...authority.authorizations, ...authority.grants].map((request) => request.resource)
+      expect(sent).toEqual(Array(3).fill(resource || undefined))
+    },
+  )
+
   it("uses a client metadata document in place of a registration", async () => {
     const clientId = "https://app.test/client.json"
     const { authority } = await loggedIn(
@@ -319,6 +330,6 @@ describe("a provider that bends the standard", () => {
     options.quote = true
     server.revokeAll()
     const { redact } = await runtime.runPromise(Redactor.use(Effect.succeed))
-    expect((await refusal(launch, { redact })).detail).toBe("HTTP 401 *** is void")
+    expect((await refusal(launch, { redact })).detail).toBe(`HTTP 401 *** is void (${server.url})`)
   })
 })

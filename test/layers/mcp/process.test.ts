@@ -120,7 +120,7 @@ describe("running", () => {
   const parrot = () => harness().connect(local({ command: process.execPath, args: ["-e", PARROT] }))
   const ANSWER = '{"jsonrpc":"2.0","id":ID,"result":{"content":[{"type":"text","text":"done"}]}}'
 
-  it.each(['"result":null', '"result":"done"', '"error":"no such order"', '"error":{"message":"no code"}'])(
+  it.each(['"result":"done"', '"error":"no such order"', '"error":{"message":"no code"}'])(
     "fails a call at once whose answer has %s, and keeps the server",
     async (body) => {
       const link = await parrot()

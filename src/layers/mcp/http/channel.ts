@@ -14,6 +14,8 @@ import { excerpt } from "../failures.ts"
 import { makeBearer } from "../oauth/bearer.ts"
 import { requestContext, type RequestTracker } from "../request-tracker.ts"
 import { waitAtMost } from "../wait.ts"
+import { Cookies } from "./cookies.ts"
+import { withReadableResponses } from "./responses.ts"
 import { serverFetch } from "./server-fetch.ts"
 import { HttpClient } from "./http-client.ts"
 
@@ -48,6 +50,7 @@ export const openHttp = Effect.fnUntraced(function* (
   const url = new URL(launch.url)
   const httpClient = new HttpClient(request.redact, true)
   const bearer = yield* makeBearer(launch, request)
+  const cookies = new Cookies()
   const transports: Array<Transport> = []
   let established: Transport | undefined
 
@@ -56,7 +59,11 @@ export const openHttp = Effect.fnUntraced(function* (
   )
 
   function transport({ sse }: Handshake): Transport {
-    const fetch = serverFetch({ launch, request, tracker, httpClient, bearer, sse })
+    const fetch = withReadableResponses(
+      serverFetch({ launch, request, tracker, httpClient, cookies, bearer, sse }),
+      request,
+      sse,
+    )
     const created = sse ? new SSEClientTransport(url, { fetch }) : new SessionTransport(url, { fetch })
     created.onerror = (error) => {
       if (created === established) request.onLog(`[switchboard] ${excerpt(error.message, request.redact)}`)
@@ -65,6 +72,9 @@ export const openHttp = Effect.fnUntraced(function* (
       queueMicrotask(() => void created.close())
       if (created === established) tracker.abort(new ConnectionLost({ detail: "the event stream ended" }))
     }
+    // A failed attempt may have left its event stream open.
+    const failed = transports.at(-1)
+    if (failed instanceof SSEClientTransport) void failed.close()
     transports.push(created)
     return created
   }

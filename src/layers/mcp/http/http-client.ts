@@ -1,7 +1,6 @@
 import http from "node:http"
 import https from "node:https"
-import { pipeline, type Readable } from "node:stream"
-import zlib from "node:zlib"
+import type { Readable } from "node:stream"
 import * as Predicate from "effect/Predicate"
 import manifest from "../../../../package.json" with { type: "json" }
 import type { ServerError } from "../../../domain/errors.ts"
@@ -9,6 +8,7 @@ import { LIMITS } from "../../../domain/limits.ts"
 import { messageTooLarge, type Redact } from "../failures.ts"
 import { pollIo } from "../wait.ts"
 import { agentFor } from "./agent.ts"
+import { ACCEPT_ENCODING, decoded } from "./encodings.ts"
 import { networkFailure } from "./network-failure.ts"
 
 export interface Observer {
@@ -41,11 +41,15 @@ export class HttpClient {
       await pollIo()
       const incoming = await this.#send(agent, url, init, observer)
       const headers = new Headers()
-      for (const [name, value = ""] of Object.entries(incoming.headers)) headers.set(name, String(value))
+      for (const [name, values = []] of Object.entries(incoming.headers)) {
+        for (const value of [values].flat()) headers.append(name, value)
+      }
       const { statusCode: status = 500 } = incoming
       const streams = status === 200 && /^text\/event-stream/i.test(headers.get("content-type") ?? "")
-      const content = decompressed(incoming)
-      const body = streams ? eventStream(content, observer) : await wholeBody(content)
+      const content = decoded(incoming, incoming.headers["content-encoding"])
+      const body = streams
+        ? eventStream(incoming, content, observer)
+        : await wholeBody(content).finally(() => incoming.complete || incoming.destroy())
       return new Response(body, { status, headers })
     } catch (error) {
       throw init.signal?.aborted ? init.signal.reason : networkFailure(error, url, this.#redact)
@@ -66,6 +70,7 @@ export class HttpClient {
     const { method = "GET", signal, body } = init
     const headers = {
       "user-agent": `${manifest.name}/${manifest.version}`,
+      "accept-encoding": ACCEPT_ENCODING,
       ...Object.fromEntries(new Headers(init.headers)),
     }
     return new Promise((resolve, reject) => {
@@ -93,18 +98,6 @@ export class HttpClient {
   }
 }
 
-/** We ask for no compression, which by the standard allows any. A failure surfaces where the result is read. */
-function decompressed(incoming: http.IncomingMessage): Readable {
-  const encoding = incoming.headers["content-encoding"]?.toLowerCase() ?? ""
-  if (!["gzip", "deflate", "br"].includes(encoding)) return incoming
-  // With these, an empty body is no error.
-  const decoder =
-    encoding === "br"
-      ? zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })
-      : zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH })
-  return pipeline(incoming, decoder, () => {})
-}
-
 async function wholeBody(incoming: AsyncIterable<Buffer>): Promise<Buffer<ArrayBuffer> | null> {
   const chunks: Array<Buffer> = []
   let size = 0
@@ -116,8 +109,12 @@ async function wholeBody(incoming: AsyncIterable<Buffer>): Promise<Buffer<ArrayB
   return size > 0 ? Buffer.concat(chunks) : null
 }
 
-function eventStream(incoming: Readable, observer: Observer): ReadableStream<Uint8Array> {
-  const chunks: AsyncIterator<Buffer> = incoming[Symbol.asyncIterator]()
+function eventStream(
+  incoming: Readable,
+  content: AsyncIterable<Buffer>,
+  observer: Observer,
+): ReadableStream<Uint8Array> {
+  const chunks: AsyncIterator<Buffer> = content[Symbol.asyncIterator]()
   let sinceLastEvent = 0
   return new ReadableStream({
     async pull(controller) {

@@ -25,7 +25,7 @@ function translate(error: unknown, url: URL, redact: Redact): ServerError {
     const byProxy = port !== portOf(url)
     return new Refused({ host: byProxy ? `${field(cause, "address")}:${port} (proxy)` : redact(url.host) })
   }
-  if (!TLS.test(code)) return new ConnectionLost({ detail })
+  if (!TLS.test(code)) return new ConnectionLost({ detail: `${detail} (${redact(url.host)})` })
   // OpenSSL wraps its reason in codes and source paths.
   return new TlsFailure({ host: redact(url.host), detail: /SSL routines:[^:]*:([^:]+)/.exec(detail)?.[1] ?? detail })
 }

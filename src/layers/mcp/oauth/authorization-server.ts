@@ -62,7 +62,8 @@ export const clientOf = ({ client }: Grant, { clientId, clientSecret }: OAuthSet
 })
 
 export function refresh(grant: Grant, settings: OAuthSettings, token: Redacted.Redacted, fetchFn: FetchLike) {
-  const { issuer, tokenEndpoint, authMethods, resource } = grant
+  const { issuer, tokenEndpoint, authMethods } = grant
+  const resource = (settings.resource ?? grant.resource) || undefined
   const metadata = {
     issuer,
     authorization_endpoint: issuer,

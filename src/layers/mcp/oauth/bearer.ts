@@ -16,6 +16,7 @@ import { oauthFetch, oauthSettings, refresh, reveal, tokensToKeep } from "./auth
 import { type Challenge, Flow, registeredClient } from "./flow.ts"
 import { withStandardResponses } from "./quirks.ts"
 import { loginStore, type StoredLogin, type Tokens } from "./stored-login.ts"
+import { UnsavedLogins } from "./unsaved-logins.ts"
 
 export type Token = Redacted.Redacted
 
@@ -49,6 +50,7 @@ export const makeBearer = Effect.fnUntraced(function* (
   if (!settings) return undefined
   const { learn } = yield* Redactor
   const store = yield* loginStore(server, launch)
+  const unsaved = yield* UnsavedLogins
   const fetchFn = oauthFetch(launch, redact)
   const isMachine = settings.grant === "client_credentials"
   const namedClient = registeredClient(settings)
@@ -89,11 +91,11 @@ export const makeBearer = Effect.fnUntraced(function* (
   }
 
   const renewOnce = Effect.fnUntraced(function* (stale: Token | undefined, challenge: Challenge) {
-    const previous = yield* store.read
+    const previous = yield* unsaved.read(store)
     const stored = tokensOf(previous)?.access_token
     if (stored && !Equal.equals(stored, stale)) return stored
     const next = yield* Effect.tryPromise({ try: () => obtain(previous, challenge), catch: failure })
-    if (next) yield* store.update(() => next)
+    if (next) yield* unsaved.keep(server, store, previous, next)
     return next && tokensOf(next)?.access_token
   })
 
@@ -109,7 +111,7 @@ export const makeBearer = Effect.fnUntraced(function* (
   const log = (error: unknown): void => onLog(`[switchboard] Login: ${describe(failure(error))}`)
   const note = (change: (login: StoredLogin) => StoredLogin): Promise<void> =>
     Effect.runPromise(Effect.mapError(store.update(change), unreadable)).catch(log)
-  const storedTokens = Effect.map(store.read, tokensOf)
+  const storedTokens = Effect.map(unsaved.read(store), tokensOf)
 
   return {
     async current() {

@@ -90,8 +90,12 @@ export class Flow {
       discoveryState: () => this.discovery,
       saveDiscoveryState: (discovery) => void (this.discovery = discovery),
       saveResourceUrl: (url) => void (this.#resource = url),
-      redirectToAuthorization: (url) => void (this.authorizationUrl = url),
-      ...(resource && { validateResourceURL: async () => new URL(resource) }),
+      redirectToAuthorization: (url) => {
+        if (resource) url.searchParams.set("resource", resource)
+        this.authorizationUrl = url
+      },
+      // The SDK would take the entry's resource only as a URL, which it normalises, so we add that ourselves.
+      ...(resource !== undefined && { validateResourceURL: async () => undefined }),
       ...(!redirectUrl && {
         prepareTokenRequest: (scope) =>
           new URLSearchParams({ grant_type: "client_credentials", ...(scope && { scope }) }),
@@ -102,7 +106,11 @@ export class Flow {
   /** Gives the login once there are tokens: at once for client credentials, else when called with the code. */
   async advance(callback?: { authorizationCode: string; iss: string | undefined }): Promise<StoredLogin | undefined> {
     const { serverUrl, settings, previous, challenge, redirectUrl } = this.#options
-    const fetchFn = withStandardResponses(this.#options.fetchFn)
+    const fetchFn = withStandardResponses((url, init) => {
+      // Only a token request has a form for its body.
+      if (settings.resource && init?.body instanceof URLSearchParams) init.body.set("resource", settings.resource)
+      return this.#options.fetchFn(url, init)
+    })
     if (!redirectUrl && !(settings.clientId && settings.clientSecret)) throw invalid(loginReason("needsClient"))
     const resourceMetadataUrl = challenge.resourceMetadataUrl ?? URL.parse(previous.metadataUrl ?? "") ?? undefined
     this.discovery ??= await discover(serverUrl, { resourceMetadataUrl, fetchFn })
@@ -119,7 +127,7 @@ export class Flow {
         tokenEndpoint: metadata?.token_endpoint ?? new URL("/token", authorizationServerUrl).href,
         revocationEndpoint: typeof revocation === "string" ? revocation : undefined,
         authMethods: metadata?.token_endpoint_auth_methods_supported ?? [],
-        resource: this.#resource,
+        resource: settings.resource || this.#resource,
         client: { client_id, client_secret: conceal(client_secret), token_endpoint_auth_method: method },
       },
       wantedScope: previous.wantedScope,

@@ -53,6 +53,7 @@ const encode = Schema.encodeSync(StoredLogin)
 const loginIn = (record: unknown): StoredLogin => Option.getOrElse(decode(record ?? {}), () => ({}))
 
 export interface LoginStore {
+  readonly key: string
   readonly read: Effect.Effect<StoredLogin, FileError>
   /** An empty login is removed. */
   update(change: (current: StoredLogin) => StoredLogin): Effect.Effect<void, FileError>
@@ -69,6 +70,7 @@ export const loginStore = Effect.fnUntraced(function* (
   const key = loginKey(server, launch.url)
   const lockName = path.join((yield* Environment).stateDir, `login-${key}`)
   return {
+    key,
     read: Effect.map(vault.read, ({ logins }) => loginIn(logins[key])),
     update: (change) =>
       vault.update((contents) =>

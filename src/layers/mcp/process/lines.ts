@@ -9,11 +9,11 @@ const NEWLINE = 10
 export function readLines(
   stream: Readable,
   maxBytes: number,
-  onLine: (line: string, cut: boolean) => void,
-): () => string {
+  onLine: (line: Buffer, cut: boolean) => void,
+): () => Buffer {
   let parts: Array<Buffer> = []
   let size = 0
-  const unfinished = (): string => Buffer.concat(parts).toString("utf8", 0, maxBytes)
+  const unfinished = (): Buffer => Buffer.concat(parts).subarray(0, maxBytes)
 
   function add(part: Buffer): void {
     if (size > maxBytes) return
@@ -28,7 +28,7 @@ export function readLines(
     const line = unfinished()
     parts = []
     size = 0
-    if (/\S/.test(line)) onLine(line, false)
+    if (line.length > 0) onLine(line, false)
   }
 
   stream.on("data", (chunk: Buffer) => {
@@ -40,6 +40,7 @@ export function readLines(
     }
     if (from < chunk.length) add(chunk.subarray(from))
   })
+  // A pipe that fails also closes, which is how its reader learns of it.
   stream.on("close", endLine).on("error", () => {})
   return unfinished
 }

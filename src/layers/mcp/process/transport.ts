@@ -1,35 +1,43 @@
+import { isUtf8 } from "node:buffer"
 import type { ChildProcessWithoutNullStreams } from "node:child_process"
 import { stripVTControlCharacters } from "node:util"
-import type { JSONRPCMessage } from "@modelcontextprotocol/client"
-import { ConnectionLost, Exited, ProtocolFault } from "../../../domain/errors.ts"
+import type { JSONRPCMessage, Transport } from "@modelcontextprotocol/client"
+import { ConnectionLost, Exited } from "../../../domain/errors.ts"
 import { LIMITS } from "../../../domain/limits.ts"
 import type { ConnectRequest } from "../../../services/ports/connector.ts"
-import type { ChannelTransport } from "../channel.ts"
 import { excerpt, LOG_LINE_LENGTH, messageTooLarge } from "../failures.ts"
 import { requestContext, type RequestTracker } from "../request-tracker.ts"
-import { waitAtMost } from "../wait.ts"
+import { pollIo, waitAtMost } from "../wait.ts"
 import type * as Framing from "./framing.ts"
+import { LastOutput } from "./last-output.ts"
 import { readLines } from "./lines.ts"
 
 /** More than a log line holds, so that a secret at its end is still whole when it is redacted. */
 const OUTPUT_LINE_BYTES = 16_384
-const LAST_LINES = 10
 /** A grandchild can hold the pipes open after the exit. */
 const LAST_OUTPUT_MS = 200
 /** A closed pipe is usually the first sign of an exit, whose code says more. */
 const EXIT_AFTER_PIPE_MS = 1000
 
+/** Output that is not UTF-8 is marked, and only its ASCII is kept. A long line may be cut within a character. */
+function textOf(output: Buffer): string {
+  const isText = output.length >= OUTPUT_LINE_BYTES || isUtf8(output)
+  const text = isText
+    ? output.toString("utf8", 0, OUTPUT_LINE_BYTES)
+    : `${output.toString("latin1").replace(/[\x80-\xff]+/g, "?")} [not UTF-8]`
+  return stripVTControlCharacters(text).trimEnd()
+}
+
 /** The SDK's framing over a child's pipes. Whatever else the child prints goes to its log. */
-export class ProcessTransport implements ChannelTransport {
+export class ProcessTransport implements Transport {
   readonly #child: ChildProcessWithoutNullStreams
   readonly #request: ConnectRequest
-  readonly #unfinished: () => string
-  readonly #lastLines: Array<string> = []
+  readonly #unfinished: () => Buffer
+  readonly #lastOutput = new LastOutput()
   #framing: typeof Framing | undefined
   #lastStray = ""
-  #hasSpoken = false
-  onmessage: ChannelTransport["onmessage"]
-  onmalformed: ChannelTransport["onmalformed"]
+  #reader: Framing.LineReader | undefined
+  onmessage: Transport["onmessage"]
 
   constructor(child: ChildProcessWithoutNullStreams, request: ConnectRequest, tracker: RequestTracker) {
     this.#child = child
@@ -48,11 +56,18 @@ export class ProcessTransport implements ChannelTransport {
     void Promise.race([exited, pipeClosed]).then(async () => {
       await waitAtMost(EXIT_AFTER_PIPE_MS, exited)
       await waitAtMost(LAST_OUTPUT_MS, drained)
+      this.#reader?.flush()
+      // Lets the last answers reach their callers.
+      await pollIo()
       const { exitCode: code, signalCode: signal } = child
       tracker.abort(
         code === null && signal === null
           ? new ConnectionLost({ detail: "the server closed its standard input or output" })
-          : new Exited({ code, signal, lastLines: this.#lastLines.map((line) => excerpt(line, request.redact)) }),
+          : new Exited({
+              code,
+              signal,
+              lastLines: this.#lastOutput.lines().map((line) => excerpt(line, request.redact)),
+            }),
       )
     })
   }
@@ -60,6 +75,7 @@ export class ProcessTransport implements ChannelTransport {
   /** Until now nothing has been asked, so whatever the child prints is for the log. */
   async start(): Promise<void> {
     this.#framing = await import("./framing.ts")
+    this.#reader ??= new this.#framing.LineReader((message) => this.onmessage?.(message))
   }
 
   async close(): Promise<void> {}
@@ -77,38 +93,22 @@ export class ProcessTransport implements ChannelTransport {
   }
 
   strayText(): string | undefined {
-    return excerpt(`${this.#lastStray} ${this.#unfinished()}`, this.#request.redact) || undefined
+    return excerpt(`${this.#lastStray} ${textOf(this.#unfinished())}`, this.#request.redact) || undefined
   }
 
-  #receive(line: string): void {
-    const message = this.#framing?.parse(line) ?? this.#afterBanner(line)
-    if (message) {
-      this.#hasSpoken = true
-      return this.onmessage?.(message)
-    }
-    this.#lastStray = line
-    this.#log(line)
-    const id = this.#framing?.idAnswered(line)
-    if (id === undefined) return
-    const detail = `its answer is not valid JSON-RPC: ${excerpt(line, this.#request.redact)}`
-    this.onmalformed?.(id, new ProtocolFault({ detail }))
+  #receive(line: Buffer): void {
+    const stray = this.#reader ? this.#reader.read(line) : line
+    if (stray) this.#lastStray = this.#log(stray) || this.#lastStray
   }
 
-  /** A banner with no line break runs into the first answer. Later on, such a line could be a server's own trace. */
-  #afterBanner(line: string): JSONRPCMessage | undefined {
-    const start = this.#hasSpoken ? -1 : line.indexOf('{"')
-    const message = start > 0 ? this.#framing?.parse(line.slice(start)) : undefined
-    if (!message || "method" in message) return undefined
-    this.#log(line.slice(0, start))
-    return message
-  }
-
-  #log(output: string): void {
+  /** Gives the line as it was logged. */
+  #log(output: Buffer): string {
     const { redact, onLog } = this.#request
-    const text = stripVTControlCharacters(output.slice(0, OUTPUT_LINE_BYTES)).trimEnd()
+    const text = textOf(output)
     const line = text.length > LOG_LINE_LENGTH ? `${redact(text).slice(0, LOG_LINE_LENGTH)}…` : text
-    if (!line) return
-    if (this.#lastLines.push(line) > LAST_LINES) this.#lastLines.shift()
+    if (!line) return line
+    this.#lastOutput.add(line)
     onLog(line)
+    return line
   }
 }

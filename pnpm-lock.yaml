@@ -181,6 +181,9 @@ importers:
       proxy-from-env:
         specifier: 2.1.0
         version: 2.1.0
+      semver:
+        specifier: 7.8.6
+        version: 7.8.6
       signal-exit:
         specifier: 3.0.7
         version: 3.0.7

@@ -1,5 +1,6 @@
 import * as Command from "effect/cli/Command"
 import { add } from "./commands/add.ts"
+import { apiToken } from "./commands/api-token.ts"
 import { call } from "./commands/call.ts"
 import { completionsOf } from "./commands/completions.ts"
 import { connection } from "./commands/connection.ts"
@@ -39,7 +40,10 @@ export const root = Command.make(PROGRAM).pipe(
     { group: t("Servers", "服务"), commands: [list, get, add, remove, enable, disable, connection] },
     { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
     { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
-    { group: t("Trust and credentials", "信任与凭据"), commands: [trust, untrust, trusted, secret, login, logout] },
+    {
+      group: t("Trust and credentials", "信任与凭据"),
+      commands: [trust, untrust, trusted, secret, login, logout, apiToken],
+    },
     { group: t("Setting up", "导入与设置"), commands: [importServers, exportServers, migrate, completions] },
   ]),
   Command.withGlobalFlags([Profile, Json]),

@@ -1,7 +1,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import { expect, it } from "vitest"
-import { createWorld } from "../support/host.ts"
+import { createWorld, UNLISTED } from "../support/host.ts"
 import { httpServer } from "../support/servers/http.ts"
 import { stdioServer } from "../support/servers/stdio.ts"
 
@@ -17,7 +17,7 @@ const reject = (ask) => ask.reject()
 it("refuses a destructive tool where nobody can be asked, until tools.approve lists it", async () => {
   await using world = await createWorld()
   const server = await httpServer({ tag: "db" })
-  world.userServers({ db: { url: server.url } })
+  world.userServers({ db: { url: server.url }, other: UNLISTED })
   const chat = await world.headless()
   for (const result of await chat.step(["mcp__db__destroy"], ["mcp_call", { server: "db", tool: "destroy" }])) {
     expect(result).toMatch(/nobody can be asked.*tools\.approve/)
@@ -31,7 +31,7 @@ it("refuses a destructive tool where nobody can be asked, until tools.approve li
 it("asks in the page, and goes by the root session's policy for a destructive tool", async () => {
   await using world = await createWorld()
   const server = await httpServer({ tag: "db" })
-  world.userServers({ db: { url: server.url, tools: { ask: ["write"] } } })
+  world.userServers({ db: { url: server.url, tools: { ask: ["write"] } }, other: UNLISTED })
   const web = await world.web()
   const chat = await web.open()
   expect((await answering(chat, ["mcp__db__destroy"], reject)).result).toContain("did not approve")
@@ -93,7 +93,7 @@ it("lets the model manage servers with the user's approval, but never grants tru
 it("finds a server by its Chinese name, and says when another entry wins over an added one", async () => {
   await using world = await createWorld()
   const [theirs, mine] = [await httpServer({ tag: "theirs" }), await httpServer({ tag: "mine" })]
-  world.projectServers({ 天气: { url: theirs.url } })
+  world.projectServers({ 天气: { url: theirs.url, mode: "lazy" } })
   await world.cli(["trust", "--yes"])
   const chat = await (await world.web()).open()
   const [called, found, got] = await chat.step(

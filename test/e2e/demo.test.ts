@@ -12,7 +12,10 @@ test("the demo shows a real tool call, and leaves nothing behind", async () => {
   const program = path.join(ROOT, "scripts/demo/main.ts")
   const demo = spawn(NODE, [program, "--no-open"], { env, stdio: ["ignore", "pipe", "inherit"] })
   const exited = once(demo, "exit")
-  onTestFinished(() => (demo.kill(), exited))
+  onTestFinished(() => {
+    demo.kill()
+    return exited
+  })
   let output = ""
   demo.stdout.on("data", (text) => (output += text))
   await until("the demo", () => output.includes("Ctrl+C") || demo.exitCode !== null, 100_000)

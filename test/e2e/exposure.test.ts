@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { createWorld, until } from "../support/host.ts"
+import { createWorld, HOST, until } from "../support/host.ts"
 import { httpServer } from "../support/servers/http.ts"
 
 const tool = (name, description, more = {}) => ({
@@ -162,10 +162,10 @@ it("keeps from subagents what an entry keeps from them", async () => {
     ["mcp_resources", { server: "own", uri: "fixture://greeting" }],
     ["mcp_manage", { action: "get", name: "own" }],
   )
-  for (const result of results) expect(result).toMatch(/^Error: .*(no server named own|not for subagents)/)
-  expect(
-    JSON.parse(await subagent.call("mcp_search", { query: "record a change" })).tools.map(({ tool }) => tool),
-  ).not.toContain("write")
+  // Only some hosts let a model call a tool that is not in its list.
+  const refusal = HOST.fixesTools ? /unknown tool|no server named own/ : /no server named own|not for subagents/
+  for (const result of results) expect(result).toMatch(refusal)
+  expect(await subagent.call("mcp_search", { query: "record a change" })).not.toContain('"write"')
   expect(JSON.parse(await subagent.call("mcp_manage", { action: "test", name: "some" })).tools).toEqual(["who"])
 
   await chat.host.evaluate(

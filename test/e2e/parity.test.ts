@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
-import { createWorld, NODE, realServer, until, VISION } from "../support/host.ts"
+import { createWorld, NODE, realServer, UNLISTED, until, VISION } from "../support/host.ts"
 import { STDIO_PROGRAM, stdioServer } from "../support/servers/stdio.ts"
 
 const ODD_NAMES = ["files.read", "查询 行情", "a/b:c", "x".repeat(80), `${"x".repeat(80)}y`]
@@ -20,10 +20,10 @@ describe("beside the plain official client", () => {
 
   beforeAll(async () => {
     worlds.push(await createWorld(), await createWorld({ plugin: false }))
-    worlds[0].userServers(servers)
+    worlds[0].userServers({ ...servers, other: UNLISTED })
     worlds[0].patch({ config: { exposure: "all" }, rows: [VISION] })
     worlds[1].patch({ plainServers: servers, rows: [VISION] })
-    expect((await worlds[0].cli(["test"])).code).toBe(0)
+    expect((await worlds[0].cli(["test", "all", "odd"])).code).toBe(0)
     ours = await worlds[0].headless()
     plain = await worlds[1].headless()
   })

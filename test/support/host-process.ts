@@ -2,11 +2,18 @@ import { spawn } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { DSH, NODE } from "./install.ts"
+import { HOST } from "./later-hosts/generations.js"
 import { processTree } from "./processes.ts"
 import { mailbox } from "./until.ts"
 
+const STAND_IN = HOST.isLater ? ["--import", new URL("later-hosts/preload.js", import.meta.url).href] : []
+
 export function startHost(args, { cwd, env, nodeFlags = [] }) {
-  const child = spawn(NODE, [...nodeFlags, DSH, ...args], { cwd, env, stdio: ["ignore", "pipe", "pipe", "ipc"] })
+  const child = spawn(NODE, [...STAND_IN, ...nodeFlags, DSH, ...args], {
+    cwd,
+    env: { ...env, SWITCHBOARD_HOST: process.env.SWITCHBOARD_HOST },
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+  })
   const printed = { stdout: "", stderr: "" }
   for (const name of ["stdout", "stderr"]) child[name].setEncoding("utf8").on("data", (text) => (printed[name] += text))
   const output = () => printed.stdout + printed.stderr

@@ -1,17 +1,27 @@
 import { randomUUID } from "node:crypto"
 import { once } from "node:events"
 import { openChat } from "./chat.ts"
+import { COOKIES } from "./later-hosts/generations.js"
 import { mailbox, until } from "./until.ts"
 
 export const webAddress = (host) =>
   until(
     "the web address",
-    () => (host.signal.throwIfAborted(), /dsh web: (http:\S+?)\/?\s/.exec(host.output())?.[1]),
+    () => {
+      host.signal.throwIfAborted()
+      return /dsh web: (http:\S+?)\/?\s/.exec(host.output())?.[1]
+    },
     120_000,
   )
 
+const asOwner = { cookie: COOKIES.owner }
+
 const postJson = (url, body) =>
-  fetch(url, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) })
+  fetch(url, {
+    method: "POST",
+    headers: { ...asOwner, "content-type": "application/json" },
+    body: JSON.stringify(body),
+  })
 
 /** Calls the host's own API at `url`. */
 export async function hostRpc(url, method, payload = {}) {
@@ -38,7 +48,8 @@ export function apiClient(url) {
   }
   return {
     url: base,
-    get: async (route, query = {}) => read(route, await fetch(`${base}/${route}?${new URLSearchParams(query)}`)),
+    get: async (route, query = {}) =>
+      read(route, await fetch(`${base}/${route}?${new URLSearchParams(query)}`, { headers: asOwner })),
     post: async (route, body = {}) => read(route, await postJson(`${base}/${route}`, body)),
   }
 }
@@ -88,7 +99,10 @@ export async function driveWeb(host, model, defaultCwd) {
       ...chat,
       startTurn,
       /** Ends the turn and starts the next. */
-      say: (text) => (chat.finish(), startTurn(text)),
+      say(text) {
+        chat.finish()
+        return startTurn(text)
+      },
       cancel: () => rpc("session.cancel", { sessionId }),
       /** The next approval (`reason`, `allow()`, `reject()`) or question (`questions`, `answer()`) for the user. */
       nextAsk: () => nextAsk(sessionId),

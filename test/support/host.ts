@@ -15,6 +15,7 @@
 //   await web.reload(); await web.unload(); await web.evaluate((ctx) => ctx.get("agents").list().length)
 //
 // `world.model.script = (body) => reply` answers every request by itself, as a browser test needs; see model.ts.
+// With SWITCHBOARD_HOST set, the host is a stand-in for that later generation, and `HOST` describes it.
 /// <reference lib="esnext" />
 import fs from "node:fs"
 import os from "node:os"
@@ -29,6 +30,7 @@ import { run } from "./processes.ts"
 import { until } from "./until.ts"
 import { write } from "./write.ts"
 
+export { HOST } from "./later-hosts/generations.js"
 export { NODE, ROOT, until, write }
 
 const ROW = "mcp-switchboard"
@@ -45,6 +47,9 @@ export const realServer = (kind, ...args) => ({
   command: NODE,
   args: [path.join(ROOT, `node_modules/@modelcontextprotocol/server-${kind}/dist/index.js`), ...args],
 })
+
+/** An entry whose tools are never listed, so that `mcp_call` is. Later hosts run only the tools that are listed. */
+export const UNLISTED = { command: "no-such-program" }
 
 const plainRow = ([serverName, entry]) => ({
   id: `plain-${serverName}`,
@@ -141,7 +146,10 @@ export async function createWorld({ plugin = true, env: extraEnv = {}, record = 
       const startedAt = performance.now()
       const running = host(["--profile", "headless", prompt], options)
       const chat = await openChat(model, startsWith(prompt), running.signal)
-      const end = (text) => (chat.finish(text), running.exited)
+      function end(text) {
+        chat.finish(text)
+        return running.exited
+      }
       return { ...chat, host: running, bootMs: performance.now() - startedAt, end }
     },
 

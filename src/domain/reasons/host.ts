@@ -6,8 +6,8 @@ const LOSSES = {
   agents: say("Agents may be missing MCP tools or notices.", "代理可能收不到 MCP 工具或通知。"),
   tools: say("Some MCP tools are missing from the model's list.", "部分 MCP 工具未进入模型的工具列表。"),
   "first request": say(
-    "A turn's first request went without the servers' tools. mcp_search and mcp_call still reach them.",
-    "本轮的首次请求未带上各服务的工具，仍可通过 mcp_search 和 mcp_call 使用。",
+    "A turn's first request may go without the servers' tools. mcp_search and mcp_call still reach them.",
+    "每轮的首次请求可能缺少各服务的工具，仍可通过 mcp_search 和 mcp_call 使用。",
   ),
   restrictions: say(
     "An agent's restrictions cannot be read, so it gets no servers' tools.",

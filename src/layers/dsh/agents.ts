@@ -21,7 +21,7 @@ import { amend } from "./results.ts"
 export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["management"]) {
   const host = yield* Host
   const { ctx } = host
-  const { attempt, guard, register, report, start, wait } = yield* Bridge
+  const { attempt, guard, register, recovered, report, start, wait } = yield* Bridge
   const bind = yield* makeBinder
   /** By the host's session, which is all that some events carry. */
   const bindings = new Map<Agent["session"], Binding>()
@@ -89,8 +89,9 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
       const binding = bindingOf(agent)
       binding.hear(taskOf(message))
       const held = Result.try(() => host.holdTurn(agent, (signal) => prepare(agent, signal)))
-      if (Result.isSuccess(held)) return
-      // That is usual for a busy agent. It becomes an incident only if a request goes without a plan.
+      if (Result.isSuccess(held)) return start("agents", recovered("first request"))
+      // A busy agent refuses with a plain error, which becomes an incident only if a request goes without a plan.
+      if (held.failure instanceof TypeError) start("first request", Effect.fail(held.failure))
       notHeld.set(binding, held.failure)
       start("tools", binding.prepare)
     }),

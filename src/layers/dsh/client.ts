@@ -12,14 +12,37 @@ import { STYLES } from "../../views/styles/styles.ts"
 
 type Select<State> = <A>(selector: (state: State) => A) => A
 
+interface Sessions {
+  /** Before 0.1.7. Since then, the open session is the one that the main view retains. */
+  readonly current?: string
+  readonly byId: Record<string, { readonly cwd?: string; readonly retainedBy?: { readonly mainView?: number } }>
+}
+
+interface Session {
+  readonly blank: boolean
+  /** Before 0.1.7. Since then, the host derives it from the other fields. */
+  readonly composerPhase?: string
+  readonly running?: boolean
+  readonly promptAttempted?: boolean
+  readonly awaitingFirstTurn?: boolean
+}
+
+const openFolderOf = ({ byId, current }: Sessions): string | undefined =>
+  (current ? byId[current] : Object.values(byId).find(({ retainedBy }) => retainedBy?.mainView))?.cwd
+
+function showsHeader({ blank, composerPhase, running, promptAttempted, awaitingFirstTurn }: Session): boolean {
+  if (composerPhase !== undefined) return !blank || composerPhase !== "blank"
+  return running || promptAttempted || !(blank || awaitingFirstTurn)
+}
+
 interface SlotProps {
-  readonly useSessions: Select<{ readonly current?: string; readonly byId: Record<string, { readonly cwd?: string }> }>
+  readonly useSessions: Select<Sessions>
   readonly useWorkspaces: Select<{ readonly items: ReadonlyArray<{ readonly path: string }> }>
 }
 
 interface SessionSlotProps extends SlotProps {
   readonly sessionId: string
-  readonly useSession: Select<{ readonly blank: boolean; readonly composerPhase: string }>
+  readonly useSession: Select<Session>
 }
 
 type SlotView = (props: SessionSlotProps) => ReactElement | null
@@ -27,7 +50,7 @@ type SlotView = (props: SessionSlotProps) => ReactElement | null
 interface ClientContext {
   effect(acquire: () => () => void): unknown
   readonly locale: {
-    getLocale(): { readonly active: Locale }
+    getLocale(): { readonly active: string }
     subscribe(listener: () => void): () => void
     register(namespace: string, dictionaries: Record<Locale, object>): () => void
   }
@@ -58,7 +81,7 @@ function Island({ view }: { readonly view: (toast: (text: string) => void) => Co
 }
 
 function SettingsSlot({ useSessions, useWorkspaces }: SlotProps): ReactElement {
-  const open = useSessions(({ byId, current }) => byId[current ?? ""]?.cwd)
+  const open = useSessions(openFolderOf)
   const workspaces = useWorkspaces(({ items }) => items).map(({ path }) => path)
   const folders = open ? [open, ...workspaces] : workspaces
   return createElement(Island, { view: (toast) => h(Settings, { toast, folders }) })
@@ -69,7 +92,7 @@ const lightsSlot =
   (place: Place): SlotView =>
   ({ sessionId, useSession, useSessions }) => {
     const cwd = useSessions(({ byId }) => byId[sessionId]?.cwd)
-    const hasHeader = useSession(({ blank, composerPhase }) => !blank || composerPhase !== "blank")
+    const hasHeader = useSession(showsHeader)
     if (cwd === undefined || (hasHeader && place !== "header")) return null
     return createElement(Island, { view: (toast) => h(Lights, { toast, cwd, place }) })
   }
@@ -78,7 +101,7 @@ export const inject = ["slots", "locale"]
 
 export function apply(ctx: ClientContext): void {
   function followLocale(): void {
-    locale.value = ctx.locale.getLocale().active
+    locale.value = /^zh/i.test(ctx.locale.getLocale().active) ? "zh" : "en"
   }
   followLocale()
   ctx.effect(() => ctx.locale.subscribe(followLocale))

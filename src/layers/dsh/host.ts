@@ -26,9 +26,11 @@ const NO_SUCH_MODULE = new Set<unknown>(["ERR_PACKAGE_PATH_NOT_EXPORTED", "ERR_M
 const isAtLeast = (version: string, release: string): boolean =>
   version.replace(/-.*/, "").localeCompare(release, "en", { numeric: true }) >= 0
 
-/** From 0.2.2. */
-const importPipeline = () =>
-  import("@deepseek-ai/dsh-tools/pipeline").catch((error: unknown) => {
+/** From 0.2.2. A constant, so that tools which follow imports do not look for it in the installed host. */
+const PIPELINE = "@deepseek-ai/dsh-tools/pipeline"
+
+const importPipeline = (): Promise<typeof import("@deepseek-ai/dsh-tools/pipeline") | undefined> =>
+  import(PIPELINE).catch((error: unknown) => {
     if (Predicate.hasProperty(error, "code") && NO_SUCH_MODULE.has(error.code)) return undefined
     throw error
   })
@@ -56,7 +58,7 @@ const registrationsOf = Effect.fnUntraced(function* (ctx: Cordis) {
 })
 
 const make = Effect.fnUntraced(function* (ctx: Cordis) {
-  const { attempt, guard } = yield* Bridge
+  const { attempt, guard, wait } = yield* Bridge
   const { tools, systemPrompt } = ctx
   const found = new Set<string>()
 
@@ -135,10 +137,12 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
 
     /** By the host's own validator. A host that does not export it is left to judge for itself. */
     async fits(this: void, schema: JsonSchemaNode, value: unknown): Promise<boolean> {
-      const { validateJsonSchemaValue } = await import("@deepseek-ai/dsh-tools")
-      return (
-        !note("validateJsonSchemaValue", validateJsonSchemaValue) || validateJsonSchemaValue(schema, value).length === 0
+      const check = Effect.map(
+        Effect.promise(() => import("@deepseek-ai/dsh-tools")),
+        ({ validateJsonSchemaValue: validate }) =>
+          !note("validateJsonSchemaValue", validate) || validate(schema, value).length === 0,
       )
+      return (await wait("results", check)) ?? true
     },
 
     sectionOrder: (): number => systemPrompt.getSectionOrder?.("MCP_SERVERS") ?? FIRST_SECTION_ORDER,

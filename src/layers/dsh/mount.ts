@@ -40,7 +40,7 @@ const plainResult = ({ content = [], structuredContent, isError }: JsonObject): 
 
 const make = Effect.gen(function* () {
   const host = yield* Host
-  const { guard } = yield* Bridge
+  const { guard, recovered } = yield* Bridge
   const relayRef = yield* RcRef.make({
     acquire: Effect.flatMap(
       Effect.promise(() => import("../mcp/relay.ts")),
@@ -88,6 +88,7 @@ const make = Effect.gen(function* () {
         const request = yield* expectRequest
         const served = official && (yield* guard("results", official(tool, request)))
         if (!served) return plainResult(yield* send)
+        yield* recovered("results")
         keepOfficial(call, served.definition)
         // The official client can fail by itself, as it does when the plugin is unloaded under a call.
         let mayHaveRun = false

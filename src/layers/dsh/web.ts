@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http"
 import type { WebRoute } from "@deepseek-ai/dsh-host-webserver"
 import * as Effect from "effect/Effect"
-import * as FiberSet from "effect/FiberSet"
 import * as Scope from "effect/Scope"
 import { refused } from "../../domain/errors.ts"
 import { apiReason } from "../../domain/reasons/api.ts"
@@ -22,15 +21,15 @@ const auth: WebRoute["auth"] = ({ headers, url }) => {
 /** Serves the API wherever the host has a web server. Its code loads at the first request. */
 export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<Management["Service"]>) {
   const host = yield* Host
-  const { attempt, guard, register } = yield* Bridge
+  const { attempt, guard, register, wait } = yield* Bridge
   const isApiToken = yield* apiTokenCheck
   const scope = yield* Effect.scope
-  const run = yield* FiberSet.makeRuntimePromise()
-  let listener: ReturnType<typeof load> | undefined
-  const load = async () => {
-    const { makeListener } = await import("../../http/listener.ts")
-    return run(Scope.provide(Effect.flatMap(management, makeListener), scope))
-  }
+  const listener = yield* Effect.cached(
+    Effect.gen(function* () {
+      const { makeListener } = yield* Effect.promise(() => import("../../http/listener.ts"))
+      return yield* Scope.provide(Effect.flatMap(management, makeListener), scope)
+    }),
+  )
 
   const loginRefusalOf = Effect.fnUntraced(function* (
     request: IncomingMessage,
@@ -47,12 +46,17 @@ export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<M
     return { status: 401, error: refused(apiReason("notLoggedIn")) }
   })
 
-  async function handler(request: IncomingMessage, response: ServerResponse, peer?: Peer): Promise<void> {
-    const refusal = refusalOf(request, host.trustedHosts()) ?? (await run(loginRefusalOf(request, peer)))
-    if (!refusal) return (await (listener ??= load()))(request, response)
+  const respond = Effect.fnUntraced(function* (request: IncomingMessage, response: ServerResponse, peer?: Peer) {
+    const refusal = refusalOf(request, host.trustedHosts()) ?? (yield* loginRefusalOf(request, peer))
+    if (!refusal) return (yield* listener)(request, response)
     if (refusal.status === 401) response.setHeader("www-authenticate", "Bearer")
     response.writeHead(refusal.status, { "content-type": "application/json", connection: "close" })
     response.end(JSON.stringify(refusal.error))
+  })
+
+  async function handler(request: IncomingMessage, response: ServerResponse, peer?: Peer): Promise<void> {
+    const isHandled = await wait("web", Effect.as(respond(request, response, peer), true))
+    if (!isHandled) response.writeHead(500).end()
   }
 
   yield* register("web", () => {

@@ -20,6 +20,8 @@ const FEATURES = {
   trust: () => import("../editing/trust.ts"),
   secrets: () => import("../editing/secrets.ts"),
   login: () => import("../login/actions.ts"),
+  // It has no route: the API must not hand out its own token.
+  token: () => import("../login/token-actions.ts"),
   transfer: () => import("../transfer/actions.ts"),
 }
 

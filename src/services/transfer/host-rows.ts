@@ -5,6 +5,7 @@ import * as Result from "effect/Result"
 import type { Entry, Problem } from "../../domain/entry.ts"
 import type { FileError } from "../../domain/errors.ts"
 import { validName } from "../../domain/names.ts"
+import { mapFields } from "../../domain/variables.ts"
 import { transferReason } from "../../domain/reasons/transfer.ts"
 import {
   applySplices,
@@ -22,6 +23,7 @@ import { attempt, refuse } from "../config/refusal.ts"
 import { child, insertOf, OFFICIAL_CLIENT } from "../config/shape.ts"
 import { checking, parseTrees, problemOf, withoutBom } from "../config/syntax/parse.ts"
 import { type Parsed, Tagged } from "../config/syntax/tree.ts"
+import { mayHaveServers } from "./patch-text.ts"
 
 export interface HostRows {
   /** `migratable` marks the rows in dsh-skill-mcp-panel's block. */
@@ -34,13 +36,21 @@ interface Row {
   readonly inside: boolean
 }
 
+const MANAGER = "@deepseek-ai/dsh-mcp-manager"
+
+/** The host's Web and Desktop bundles insert this row, so a user's file only patches it. */
+const BUNDLED_MANAGER = { id: "mcp-manager", name: MANAGER }
+
+/** Plugins whose row declares one server. */
+const SERVER_PLUGINS = new Set<unknown>([OFFICIAL_CLIENT, `${MANAGER}/server`])
+
 /** A group keeps its rows as its config. */
 const flatten = (rows: ReadonlyArray<unknown>): ReadonlyArray<Mapping> =>
   rows.filter(isMapping).flatMap((row) => (Array.isArray(row["config"]) ? flatten(row["config"]) : row))
 
 /** The rows that a patch list inserts, as its later items leave them. */
 function insertedRows(items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> {
-  const rows = new Map<unknown, Row>()
+  const rows = new Map<unknown, Row>([[BUNDLED_MANAGER.id, { raw: BUNDLED_MANAGER, inside: false }]])
   for (const { item, inside } of items) {
     for (const raw of flatten(insertOf(item) ?? [])) rows.set(raw["id"] ?? raw, { raw, inside })
     if (!isMapping(item) || "insert" in item) continue
@@ -48,6 +58,24 @@ function insertedRows(items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> {
     if (patched) rows.set(item["id"], { ...patched, raw: { ...patched.raw, ...item } })
   }
   return [...rows.values()]
+}
+
+/** The manager's row declares many servers. Each becomes the row that the official client would have. */
+function serverRowsOf({ raw, inside }: Row): ReadonlyArray<Row> {
+  // With `host: true` the official client runs no server, and only serves the manager.
+  if (child(raw["config"], "host") === true) return []
+  if (raw["name"] !== MANAGER) return [{ raw, inside }]
+  const servers = child(raw["config"], "servers")
+  return Object.entries(isMapping(servers) ? servers : {}).map(([serverName, entry]) => ({
+    raw: { ...raw, name: OFFICIAL_CLIENT, config: { ...(isMapping(entry) && entry), serverName } },
+    inside,
+  }))
+}
+
+/** Puts two of the host's terms in ours. A variable is looked up among the host's credentials anyway. */
+function translate(raw: Mapping, config: Entry["config"]): Entry["config"] {
+  const expanded = mapFields(config, (text) => text.replace(/\$\{credential:(\w+)\}/g, "${$1}"))
+  return child(raw["config"], "toolLoading") === "on-demand" ? { ...expanded, mode: "lazy" } : expanded
 }
 
 const TEXT_FIELDS = new Set(["command", "args", "env", "cwd", "url", "headers"])
@@ -73,8 +101,8 @@ function hostRowsOf(file: string, text: string, parsed: Parsed, purpose: Purpose
   const rows: Array<HostRows["rows"][number]> = []
   const block = attempt(() => findBlock(withoutBom(text), PANEL))
   const problems = Result.isFailure(block) ? [problemOf(file, text, block.failure)] : []
-  for (const { raw, inside } of insertedRows(itemsOf(parsed, Result.getOrUndefined(block)))) {
-    const isClient = raw["name"] === OFFICIAL_CLIENT
+  for (const { raw, inside } of insertedRows(itemsOf(parsed, Result.getOrUndefined(block))).flatMap(serverRowsOf)) {
+    const isClient = SERVER_PLUGINS.has(raw["name"])
     if (!isClient && !inside) continue
     const serverName = child(raw["config"], "serverName")
     if (!isClient || (typeof serverName !== "string" && typeof serverName !== "number")) {
@@ -84,15 +112,16 @@ function hostRowsOf(file: string, text: string, parsed: Parsed, purpose: Purpose
     const declaredName = String(serverName)
     const name = validName(declaredName)
     const read = readEntry(inside || purpose === "import" ? raw : withoutCode(raw))
-    if (Result.isSuccess(read)) rows.push({ name, declaredName, config: read.success, migratable: inside })
+    if (Result.isSuccess(read))
+      rows.push({ name, declaredName, config: translate(raw, read.success), migratable: inside })
     else problems.push({ file, server: name, message: read.failure })
   }
   return { rows, problems }
 }
 
-/** The official client's rows in a `cordis.patch.yml`. */
+/** The servers of the official client and of the host's manager in a `cordis.patch.yml`. */
 export function readHostRows(file: string, text: string, purpose: Purpose = "list"): Effect.Effect<HostRows> {
-  if (!text.includes(OFFICIAL_CLIENT)) return Effect.succeed({ rows: [], problems: [] })
+  if (!mayHaveServers(text)) return Effect.succeed({ rows: [], problems: [] })
   return parseTrees(file, text, "yaml").pipe(
     Effect.map((parsed) => hostRowsOf(file, text, parsed, purpose)),
     Effect.catch((problem) => Effect.succeed({ rows: [], problems: [problem] })),

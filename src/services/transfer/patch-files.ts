@@ -5,8 +5,9 @@ import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import { LIMITS } from "../../domain/limits.ts"
 import type { HostRows } from "./host-rows.ts"
-import { OFFICIAL_CLIENT } from "../config/shape.ts"
+import { mayHaveServers } from "./patch-text.ts"
 import { PROFILE_NAME, profileOf } from "../desired/layers.ts"
+import { problemOf } from "../desired/sources.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { type FileText, tracked } from "../storage/tracked.ts"
@@ -25,8 +26,9 @@ export const listProfiles = Effect.gen(function* () {
 
 const interpret = (file: string) =>
   Effect.fnUntraced(function* (read: FileText): Effect.fn.Return<HostRows> {
-    const text = Result.getOrUndefined(read)
-    if (!text?.includes(OFFICIAL_CLIENT)) return { rows: [], problems: [] }
+    if (Result.isFailure(read)) return { rows: [], problems: [problemOf(read.failure)] }
+    const text = read.success
+    if (!text || !mayHaveServers(text)) return { rows: [], problems: [] }
     const { readHostRows } = yield* Effect.promise(() => import("./host-rows.ts"))
     return yield* readHostRows(file, text)
   })
@@ -51,7 +53,7 @@ const make = Effect.gen(function* () {
   }
 })
 
-/** The host's own `dsh-mcp-client` rows, as its patch files declare them. */
+/** The servers that the host runs itself, through `dsh-mcp-client` or `dsh-mcp-manager`, as its patch files say. */
 export class PatchFiles extends Context.Service<PatchFiles, Effect.Success<typeof make>>()("switchboard/PatchFiles") {
   static readonly layer = Layer.effect(PatchFiles, make)
 }

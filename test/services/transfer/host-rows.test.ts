@@ -39,6 +39,48 @@ test("lists the client's rows, and only those in the panel's block can be migrat
   })
 })
 
+test("lists and imports the entries of the host's manager, in each place where it keeps them", async () => {
+  const text = lines(
+    "- id: mcp-manager",
+    "  config:",
+    "    servers:",
+    "      github:",
+    "        { transport: stdio, command: npx, url: '', env: { T: '${credential:GH}', H: '${env:HOME}' }, closeTimeoutMs: 9 }",
+    "      old: { transport: stdio, command: x, enabled: false }",
+    "      empty:",
+    "- insert:",
+    "    - { id: shared, name: '@deepseek-ai/dsh-mcp-client', config: { host: true } }",
+    "    - id: docs",
+    "      name: '@deepseek-ai/dsh-mcp-manager/server'",
+    "      disabled: true",
+    "      config:",
+    "        serverName: docs",
+    "        transport: streamable-http",
+    "        url: https://docs.example/mcp",
+    "        toolLoading: on-demand",
+    "        startupTimeoutMs: 9000",
+    "        oauth: { credentialKey: mcp-client/docs, clientId: me, scope: read }",
+    "    - { id: second, name: '@deepseek-ai/dsh-mcp-manager', config: { servers: { own: { command: y } } } }",
+  )
+  for (const purpose of ["list", "import"]) {
+    const { rows, problems } = await Effect.runPromise(readHostRows(FILE, text, purpose))
+    expect(Object.fromEntries(rows.map(({ name, config }) => [name, config]))).toEqual({
+      github: { command: "npx", env: { T: "${GH}", H: "${env:HOME}" } },
+      old: { command: "x", enabled: false },
+      docs: {
+        type: "http",
+        url: "https://docs.example/mcp",
+        oauth: { clientId: "me", scopes: ["read"] },
+        mode: "lazy",
+        startupTimeoutMs: 9000,
+        disabled: true,
+      },
+      own: { command: "y" },
+    })
+    expect(problems).toMatchObject([{ server: "empty" }])
+  }
+})
+
 test("reports whatever in the block could not be adopted", async () => {
   const text = lines(BEGIN, "- insert:", ...row("r", "{ serverName: a }"), "    - { id: x, name: other }", END)
   expect(await rowsOf(text)).toMatchObject({ rows: [], problems: [{ server: "a" }, { file: FILE }] })

@@ -19,8 +19,11 @@ import { TREE_TAG } from "./tree-tag.ts"
 import { watchTree } from "./tree-watch.ts"
 import { ProcessTree } from "./tree.ts"
 
-/** The names that the host withholds from every child of its own. */
-const WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_/i
+/**
+ * The names that the host withholds from every child of its own, and DSH Desktop's switch that makes Electron act as
+ * Node. With that, a server's own Electron program would not open.
+ */
+const WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^ELECTRON_RUN_AS_NODE$/i
 
 function childEnvironment(
   { variables, platform }: Environment["Service"],
@@ -35,7 +38,8 @@ function childEnvironment(
 function programOf(launch: ProcessLaunch | BundledLaunch, { cwd, home }: Environment["Service"]): ProcessLaunch {
   if (launch.kind === "process") return launch
   const args = [libFile("serve.js"), launch.kind, launch.folder]
-  return { kind: "process", command: process.execPath, args, env: { DSH_HOME: home }, cwd }
+  // In DSH Desktop this program is Electron, which would otherwise open the app again. Node ignores the switch.
+  return { kind: "process", command: process.execPath, args, env: { DSH_HOME: home, ELECTRON_RUN_AS_NODE: "1" }, cwd }
 }
 
 export const openProcess = Effect.fnUntraced(function* (

@@ -1,0 +1,1 @@
+export { apiToken } from "./api-token.ts"

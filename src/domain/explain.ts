@@ -75,10 +75,15 @@ function explainTimeout({ during, limitMs, strayText }: TimedOut): Explanation {
 export function explain(error: SwitchboardError): Explanation {
   switch (error._tag) {
     case "CommandNotFound":
-      return both(
-        [`Command not found: ${error.command}.`, "Install it, or give its full path."],
-        [`找不到命令：${error.command}。`, "请先安装它，或填写完整路径。"],
-      )
+      return {
+        cause: say(`Command not found: ${error.command}.`, `找不到命令：${error.command}。`),
+        next: /^(?:npx|npm|node)(?:\.cmd|\.exe)?$/i.test(error.command)
+          ? say(
+              "It comes with Node.js, which DSH Desktop does not include. Install Node.js from nodejs.org and restart DSH, or give the full path.",
+              "它随 Node.js 一起安装，而 DSH 桌面版不含 Node.js。请从 nodejs.org 安装后重启 DSH，或填写完整路径。",
+            )
+          : say("Install it, or give its full path.", "请先安装它，或填写完整路径。"),
+      }
     case "SpawnFailed":
       return both(
         [`Could not start ${error.command}: ${error.detail}`, "Check the command, its permissions and cwd."],

@@ -136,6 +136,13 @@ it("plans for queued input, for subagents by their task, and for a list that cha
   expect(await inBackground.call("mcp__weather__who")).toBe("weather")
 })
 
+it.runIf(HOST.isDesktop)("explains that Desktop brings no npx", async () => {
+  await using world = await createWorld()
+  world.userServers({ memory: { command: "npx", args: ["--offline", "@modelcontextprotocol/server-memory"] } })
+  const chat = await world.headless()
+  expect(await chat.call("mcp_search", { query: "memory" })).toMatch(/not found: npx.*Install Node\.js/)
+})
+
 it("keeps its tools from an agent that the host restricts, in Code Mode too", async () => {
   await using world = await createWorld({ env: { DSH_TOOLS_MODE: "code" } })
   const server = await httpServer({ only: ["who"], plain: true })

@@ -74,6 +74,7 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
     Effect.map(llm, ({ APP_IDENTITY }) => APP_IDENTITY.version),
   )
   const registrations = "setRoot" in tools ? yield* guard("restrictions", registrationsOf(ctx)) : undefined
+  const booted = Promise.allSettled([attempt("agents", () => ctx.get("loader")?.await())])
   let pipeline: ReturnType<typeof importPipeline> | undefined
 
   return {
@@ -92,7 +93,7 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
     },
 
     /** Completes once the host has loaded its plugins, well or not: it reports their failures itself. */
-    booted: Effect.promise(() => Promise.allSettled([attempt("agents", () => ctx.get("loader")?.await())])),
+    booted: Effect.promise(() => booted),
 
     /** No feature tells this. */
     prefersStoredCredentials: Effect.map(version, (known) => known === undefined || isAtLeast(known, "0.2.1")),

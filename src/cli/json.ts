@@ -12,6 +12,7 @@ export const entryJson = <Entry extends EntrySummary>({ config: _config, ...entr
 
 export const serverJson = (server: ServerView): object => ({
   ...entryJson(server),
+  skipped: server.skipped?.map(withheldJson),
   error: server.error && errorJson(server.error),
 })
 
@@ -25,5 +26,6 @@ export const withheldJson = ({ name, reason }: WithheldTool): object => ({ name,
 export const testJson = (result: TestResult): object => ({
   ...result,
   withheld: result.withheld.map(withheldJson),
+  skipped: result.skipped?.map(withheldJson),
   error: result.error && errorJson(result.error),
 })

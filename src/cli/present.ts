@@ -1,9 +1,10 @@
 import os from "node:os"
 import path from "node:path"
-import type { WithheldTool } from "../domain/catalog.ts"
+import type { SkippedDocument, WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
 import { describeProblem } from "../domain/explain.ts"
 import type { Change, ServerView, TestResult } from "../domain/overview.ts"
+import { statusReason } from "../domain/reasons/status.ts"
 import { BUSY, type State, STATE_NAMES } from "../domain/status.ts"
 import { errorLines } from "./failure.ts"
 import { counted, listed, locale, t } from "./terminal/locale.ts"
@@ -106,9 +107,12 @@ export const problemLines = (problems: ReadonlyArray<Problem>): Lines =>
 export const withheldLine = ({ name, reason }: WithheldTool): Line =>
   warning(t(`${name} is withheld: ${reason.en}`, `${name} 未提供给模型：${reason.zh}`))
 
-export function testLines({ name, ok, ms, tools, withheld, error }: TestResult): Lines {
+export const skippedLines = (skipped: ReadonlyArray<SkippedDocument> = []): Lines =>
+  skipped.map((document) => warning(statusReason("documentSkipped", document)[locale]))
+
+export function testLines({ name, ok, ms, tools, withheld, skipped, error }: TestResult): Lines {
   const summary = ok ? ["  ", counted(tools.length, "tool", "工具"), dim(`  ${Math.round(ms)} ms`)] : []
-  const details = [...(error ? errorLines(error) : []), ...withheld.map(withheldLine)]
+  const details = [...(error ? errorLines(error) : []), ...withheld.map(withheldLine), ...skippedLines(skipped)]
   return [[ok ? OK : FAILED, " ", bold(name), ...summary], ...indented(details)]
 }
 

@@ -27,6 +27,10 @@ export type Tool = typeof Tool.Type
 export const WithheldTool = Schema.Struct({ name: Schema.String, reason: Localized })
 export type WithheldTool = typeof WithheldTool.Type
 
+/** A file that a document search leaves out. */
+export const SkippedDocument = Schema.Struct({ name: Schema.String, reason: Localized })
+export type SkippedDocument = typeof SkippedDocument.Type
+
 /** How a server was reached last time, so that the next connect tries that first. */
 export const Handshake = Schema.Struct({ era: Schema.Literals(["legacy", "modern"]), sse: Schema.Boolean })
 export type Handshake = typeof Handshake.Type
@@ -34,6 +38,7 @@ export type Handshake = typeof Handshake.Type
 export const Catalog = Schema.Struct({
   tools: Schema.Array(Tool),
   withheld: Schema.Array(WithheldTool),
+  skipped: Schema.optionalKey(Schema.Array(SkippedDocument)),
   instructions: Schema.String,
   hasResources: Schema.Boolean,
   hasPrompts: Schema.Boolean,

@@ -37,7 +37,10 @@ export const OAuthSettings = Schema.Struct({
   clientSecret: field(Schema.String, "The pre-registered client's secret."),
   scopes: field(Strings, "The scopes to ask for."),
   redirectUri: field(Schema.String, "The loopback callback that the client was registered with."),
-  resource: field(Schema.String, "The resource indicator, if it is not the server's URL."),
+  resource: field(
+    Schema.Union([Schema.String, Schema.Literal(false)]),
+    "The resource indicator, sent as typed. `false` leaves it out. Default: the one that the server names.",
+  ),
   grant: field(Schema.Literals(["authorization_code", "client_credentials"]), "Default authorization_code."),
 })
 export type OAuthSettings = typeof OAuthSettings.Type

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Tool, WithheldTool } from "./catalog.ts"
+import { Tool, SkippedDocument, WithheldTool } from "./catalog.ts"
 import { Connection } from "./connection.ts"
 import { EntryConfig, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
@@ -87,6 +87,8 @@ export const ServerView = Schema.Struct({
   /** What those tools' definitions cost in a request. */
   toolBytes: Schema.Int,
   withheldCount: Schema.Int,
+  /** The files that its document search leaves out, as of its last listing. */
+  skipped: Schema.optional(Schema.Array(SkippedDocument)),
 })
 export type ServerView = typeof ServerView.Type
 
@@ -170,6 +172,7 @@ export const TestResult = Schema.Struct({
   ms: Schema.Finite,
   tools: Strings,
   withheld: Schema.Array(WithheldTool),
+  skipped: Schema.optional(Schema.Array(SkippedDocument)),
   error: Schema.optional(ServerError),
 })
 export type TestResult = typeof TestResult.Type

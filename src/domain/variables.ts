@@ -79,12 +79,13 @@ export function mapFields<C extends EntryConfig>(config: C, change: (text: strin
     }
   }
   if ("url" in entry) {
-    const { scopes, grant, ...texts } = entry.oauth || {}
+    const { scopes: _scopes, grant: _grant, resource, ...others } = entry.oauth || {}
+    const texts = { ...others, ...(resource && { resource }) }
     return {
       ...config,
       url: change(entry.url, { kind: "url", key: "" }),
       ...(entry.headers && { headers: each("header", entry.headers) }),
-      ...(entry.oauth && { oauth: { ...each("oauth", texts), ...(scopes && { scopes }), ...(grant && { grant }) } }),
+      ...(entry.oauth && { oauth: { ...entry.oauth, ...each("oauth", texts) } }),
     }
   }
   return "docs" in entry ? { ...config, docs: change(entry.docs, { kind: "path", key: "docs" }) } : config

@@ -1,4 +1,5 @@
 import { type CallToolResult, isCallToolResult, type Tool } from "@modelcontextprotocol/server"
+import type { SkippedDocument } from "../domain/catalog.ts"
 import { messageOf } from "../domain/message.ts"
 import type { Plugin } from "../services/plugins/plugin.ts"
 import { log } from "./log.ts"
@@ -29,6 +30,10 @@ export class PluginHost {
 
   get tools(): Array<Tool> {
     return Array.from(this.#served, ([name, { tool }]) => ({ ...tool, name }))
+  }
+
+  get skipped(): ReadonlyArray<SkippedDocument> {
+    return this.#python.skipped
   }
 
   /** Offers the tools of these plugins in place of any earlier ones, and counts the plugins that loaded. */

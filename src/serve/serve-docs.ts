@@ -26,10 +26,11 @@ const searchTool = (name: string): Tool => ({
 export async function serveDocs(folder: string): Promise<void> {
   requireFolder(folder)
   const index = new DocumentIndex(log)
-  index.setDir(folder)
+  const skipped = index.setDir(folder)
   const name = path.basename(folder)
   await serveTools(name, {
     list: async () => [searchTool(name)],
+    skipped: () => skipped.list(),
     call: async (tool, args) => {
       if (tool !== "search") return undefined
       const { query } = args

@@ -78,6 +78,7 @@ export async function servePlugins(given: string, { reload = true } = {}): Promi
     path.basename(folder),
     {
       list: () => whenFresh(async () => host.tools),
+      skipped: () => host.skipped,
       call: (name, args, signal) => whenFresh(() => host.call(name, args, signal)),
     },
     reload,

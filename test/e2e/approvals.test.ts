@@ -2,6 +2,7 @@ import fs from "node:fs"
 import path from "node:path"
 import { expect, it } from "vitest"
 import { createWorld, UNLISTED } from "../support/host.ts"
+import { official } from "../cli/user.ts"
 import { httpServer } from "../support/servers/http.ts"
 import { stdioServer } from "../support/servers/stdio.ts"
 
@@ -107,6 +108,25 @@ it("finds a server by its Chinese name, and says when another entry wins over an
     tools: [],
     reason: expect.stringContaining("wins over it"),
   })
+})
+
+it("runs a tool that needs a task, and asks about a server's link", async () => {
+  await using world = await createWorld()
+  world.userServers({ all: { ...official("everything"), tools: { approve: ["*"] } } })
+  const web = await world.web()
+  await web.api.post("servers/test")
+  const chat = await web.open()
+  const call = (tool, args) => ["mcp_call", { server: "all", tool, arguments: args }]
+
+  expect((await chat.step(call("simulate-research-query", { topic: "tea" })))[0]).toContain("Research Report: tea")
+  const url = "https://example.com/connect"
+  const link = await answering(chat, call("trigger-url-elicitation", { url }), (ask) =>
+    ask.answer([{ id: "confirm", selected: ["Yes"] }]),
+  )
+  expect([link.ask.questions[0].question, link.result]).toEqual([
+    expect.stringContaining(url),
+    expect.stringContaining("User completed"),
+  ])
 })
 
 it("carries forms, resources, roots and prompts", async () => {

@@ -3,7 +3,7 @@ from typing import Any
 
 import mcdk_assistant as mcdk
 
-# Nothing is read until the first search, and a changed file is read again.
+# Nothing is indexed until the first search, and a changed file is read again.
 INDEX = mcdk.search.build_index_from_dir(Path(__file__).parent / "docs", glob=["**/*.md"])
 
 ARGUMENTS = (

@@ -5,6 +5,7 @@ import * as Predicate from "effect/Predicate"
 import { keepingDigits } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
 import type { Management } from "../../services/management/management.ts"
+import type { Elicitation } from "../../services/ports/connector.ts"
 import { command } from "../define.ts"
 import { usageError } from "../failure.ts"
 import { ASSIGNMENT, operand, operands } from "../parameters.ts"
@@ -59,8 +60,8 @@ export const call = command(
   "call",
   {
     about: t(
-      "Call a tool\nExits with 1 if the tool reports an error. --json prints the whole MCP result.",
-      "调用工具\n工具报错时退出码为 1。--json 会输出完整的 MCP 结果。",
+      "Call a tool\nExits with 1 if the tool reports an error. --json prints the whole MCP result. The server's questions are asked in the terminal.",
+      "调用工具\n工具报错时退出码为 1。--json 会输出完整的 MCP 结果。服务的提问会在终端中询问。",
     ),
     examples: [
       "call memory search_nodes query=alice",
@@ -81,8 +82,12 @@ export const call = command(
   },
   Effect.fnUntraced(function* (input, management) {
     const { name, tool } = input
+    const elicit = (question: Elicitation) =>
+      Effect.promise(() => import("../terminal/questions.ts")).pipe(
+        Effect.flatMap(({ elicitOnTerminal }) => elicitOnTerminal(question)),
+      )
     const result = yield* management.running
-      .call({ name, tool, arguments: yield* argumentsOf(management, input) })
+      .call({ name, tool, arguments: yield* argumentsOf(management, input), elicit })
       .pipe(withProgress(t(`Calling ${tool}`, `正在调用 ${tool}`)))
     const texts = wantsJson ? [] : yield* management.running.resultTexts(result)
     const text = texts.flatMap((each) => paragraph(stripVTControlCharacters(each).replace(/\r?\n$/, "")))

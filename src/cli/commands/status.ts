@@ -7,7 +7,16 @@ import { errorLines } from "../failure.ts"
 import { entryJson, problemJson, serverJson } from "../json.ts"
 import { isFrom } from "../origin.ts"
 import { origin, serverNames } from "../parameters.ts"
-import { localTime, noServers, problemLines, shortPath, stateOf, toolCountOf, warning } from "../present.ts"
+import {
+  localTime,
+  noServers,
+  problemLines,
+  shortPath,
+  skippedLines,
+  stateOf,
+  toolCountOf,
+  warning,
+} from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
 import { bold, type Lines, sections, table, titled } from "../terminal/text.ts"
 
@@ -57,6 +66,7 @@ export const status = command(
         table(t("NAME STATE TOOLS CHECKED", "名称 状态 工具 检查时间"), rows, noServers(all, problems)),
         instanceLines(servers),
         ...servers.map(cause),
+        ...servers.map(({ name, skipped }) => titled(name, skippedLines(skipped))),
         problemLines(problems),
         incidents.map((incident) => warning(describeIncident(incident, locale))),
         migratable.map(({ name, file }) =>

@@ -50,6 +50,16 @@ export const show = ({ json, text }: Report): Effect.Effect<void> => print(wants
 const FRAMES = "|/-\\"
 const CLEAR_LINE = "\r\u001b[K"
 
+let progressPauses = 0
+
+/** Keeps the spinner off the terminal while `work` uses it. */
+export const withoutProgress = <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  Effect.acquireUseRelease(
+    Effect.sync(() => progressPauses++),
+    () => Effect.andThen(process.stderr.isTTY ? write(process.stderr, CLEAR_LINE) : Effect.void, work),
+    () => Effect.sync(() => progressPauses--),
+  )
+
 /** Shows a spinner on a terminal while slow work runs. */
 export const withProgress =
   (label: string) =>
@@ -59,6 +69,7 @@ export const withProgress =
     const spin = Effect.gen(function* () {
       for (let tick = 1; ; tick++) {
         yield* Effect.sleep("125 millis")
+        if (progressPauses > 0) continue
         const seconds = render(dim(`${Math.floor(tick / 8)} s`), stderr.hasColors())
         yield* write(stderr, `${CLEAR_LINE}${FRAMES[tick % FRAMES.length]} ${visible(label)} ${seconds}`)
       }

@@ -1,3 +1,4 @@
+import type { SkippedDocument } from "../catalog.ts"
 import { type Localized, say } from "../localized.ts"
 import { catalogue } from "../reason.ts"
 
@@ -5,6 +6,14 @@ export const statusReason = catalogue("status", {
   slowFirstListing: (server: string) => ({
     en: `${server} has not listed its tools yet, so the model starts without them. Run \`dsh-mcp test ${server}\` once to cache them.`,
     zh: `${server} 尚未列出工具，模型暂时用不到它们。运行一次 \`dsh-mcp test ${server}\` 即可缓存。`,
+  }),
+  documentSkipped: ({ name, reason }: SkippedDocument) => ({
+    en: `Search skips ${name}: ${reason.en}.`,
+    zh: `搜索跳过了 ${name}：${reason.zh}。`,
+    next: say(
+      "Save it in the folder as UTF-8 text, or remove it.",
+      "请把它以 UTF-8 文本保存在该文件夹中，或将它移除。",
+    ),
   }),
   toolWithheld: (name: string, tool: string, reason: Localized) => ({
     en: `${name}: the tool ${tool} is withheld: ${reason.en}.`,

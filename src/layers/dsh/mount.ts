@@ -28,9 +28,7 @@ type Official = (
 ) => Effect.Effect<{ readonly definition: ToolDefinition; readonly arguments: JsonObject }, unknown, Scope.Scope>
 
 /** The official client sees only an outline, so the endpoints of a connection can share one mount. */
-const keyOf = memoize(
-  (catalog: Catalog) => new Keyed(digest(catalog.tools.map(({ name, execution }) => [name, execution])), catalog),
-)
+const keyOf = memoize((catalog: Catalog) => new Keyed(digest(catalog.tools.map(({ name }) => name)), catalog))
 
 /** For when the official client does not work. The text of a result still reaches the model. */
 const plainResult = ({ content = [], structuredContent, isError }: JsonObject): HostResult =>
@@ -72,8 +70,8 @@ const make = Effect.gen(function* () {
     if (!create) return yield* throughRelay(catalog)
     return (name, request) =>
       Effect.sync(() => {
-        const taskRequired = catalog.tools.find((tool) => tool.name === name)?.execution?.taskSupport === "required"
-        const outline = { name, rawName: name, description: name, inputSchema: { type: "object" }, taskRequired }
+        // The link runs a task itself. Told of one, the official client would refuse the call.
+        const outline = { name, rawName: name, description: name, inputSchema: { type: "object" }, taskRequired: false }
         return { definition: create(host.ctx, { ...outline, call: request.arrive }), arguments: {} }
       })
   })

@@ -25,12 +25,7 @@ export interface Relay {
 }
 
 /** The official client needs only names from a list. Each tool's own goes in its description, to find it by. */
-const outline = ({ name, execution }: Tool): JsonObject => ({
-  name,
-  description: name,
-  inputSchema: { type: "object" },
-  execution,
-})
+const outline = ({ name }: Tool): JsonObject => ({ name, description: name, inputSchema: { type: "object" } })
 
 /** Answers in plain JSON, which costs the client much less than an event stream. */
 async function respond(transport: Transport, request: IncomingMessage, response: ServerResponse): Promise<void> {

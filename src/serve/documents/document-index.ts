@@ -1,10 +1,11 @@
-import { messageOf } from "../../domain/message.ts"
+import type { Localized } from "../../domain/localized.ts"
 import { conceptsOf } from "../../services/search/query.ts"
 import { InvertedIndex, topK } from "../../services/search/inverted-index.ts"
 import { corpusOf } from "../../services/search/spelling.ts"
 import { type TermVector, Vocabulary } from "../../services/search/vocabulary.ts"
 import { Folder, type FolderFile, readDocument } from "./folder.ts"
 import { sectionsOf } from "./sections.ts"
+import { SkippedDocuments } from "./skipped.ts"
 
 export interface DocumentHit {
   text: string
@@ -49,9 +50,10 @@ export class DocumentIndex {
     this.#log = log
   }
 
-  setDir(root: string, globs?: ReadonlyArray<string>): void {
+  setDir(root: string, globs?: ReadonlyArray<string>): SkippedDocuments {
     this.#folder = new Folder(root, globs)
     this.invalidate()
+    return new SkippedDocuments(this.#folder)
   }
 
   /** Replaces an earlier document with the same id. */
@@ -106,12 +108,10 @@ export class DocumentIndex {
   }
 
   #read(file: FolderFile): ReadonlyArray<Passage> {
-    try {
-      return this.#passagesOf(readDocument(file), file.name, 1)
-    } catch (error) {
-      this.#skip(file.name, messageOf(error))
-      return []
-    }
+    const read = readDocument(file)
+    if (Buffer.isBuffer(read)) return this.#passagesOf(read.toString(), file.name, 1)
+    this.#skip(file.name, read)
+    return []
   }
 
   #passagesOf(source: string, file: string, lineStart: number): ReadonlyArray<Passage> {
@@ -126,8 +126,8 @@ export class DocumentIndex {
     }))
   }
 
-  #skip(name: string, reason: string): void {
-    const message = `Skipped ${name}: ${reason}.`
+  #skip(name: string, reason: Localized): void {
+    const message = `Skipped ${name}: ${reason.en}.`
     if (!this.#logged.has(message)) this.#log(message)
     this.#logged.add(message)
   }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer"
 import fs from "node:fs"
 import path from "node:path"
 import picomatch from "picomatch"
+import type { Localized } from "../../domain/localized.ts"
 import { messageOf } from "../../domain/message.ts"
 
 export interface FolderFile {
@@ -17,6 +18,8 @@ const DEFAULT_GLOBS = ["*.md", "*.markdown", "*.mdx", "*.txt"]
 const MiB = 2 ** 20
 const MAX_FILE_MIB = 16
 const MAX_FOLDER_MIB = 256
+
+export const systemReason = (error: unknown): Localized => ({ en: messageOf(error), zh: messageOf(error) })
 
 /** As in MCDK-ASSISTANT, `*.md` matches at any depth, and a pattern with no wildcard is a part of the path. */
 function matcherOf(glob: string): (name: string) => boolean {
@@ -44,7 +47,7 @@ export class Folder {
     this.#matchers = this.#globs.map(matcherOf)
   }
 
-  list(skip: (name: string, reason: string) => void): ReadonlyArray<FolderFile> {
+  list(skip: (name: string, reason: Localized) => void): ReadonlyArray<FolderFile> {
     requireFolder(this.#root)
     const root = path.join(fs.realpathSync.native(this.#root), path.sep)
     const files = new Map<string, FolderFile>()
@@ -56,7 +59,8 @@ export class Folder {
     }
     const follow = (name: string, link: string): void => {
       const target = fs.realpathSync.native(link)
-      if (!target.startsWith(root)) skip(name, "it is a link that leads out of the folder")
+      if (!target.startsWith(root))
+        skip(name, { en: "it is a link that leads out of the folder", zh: "它是指向文件夹之外的链接" })
       else if (this.#wants(name) && !files.has(target)) add(name, target)
     }
     const walk = (prefix: string, directory: string): void => {
@@ -69,7 +73,7 @@ export class Folder {
           else if (entry.isDirectory()) walk(`${name}/`, location + path.sep)
           else if (this.#wants(name)) add(name, location)
         } catch (error) {
-          skip(name, messageOf(error))
+          skip(name, systemReason(error))
         }
       }
     }
@@ -93,11 +97,15 @@ export class Folder {
   }
 }
 
-/** Throws the reason why a file cannot be indexed. */
-export function readDocument({ location, size }: FolderFile): string {
-  if (size > MAX_FILE_MIB * MiB) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`)
-  const bytes = fs.readFileSync(location)
-  if (bytes.includes(0)) throw new Error("it is binary, or not UTF-8 text")
-  if (!isUtf8(bytes)) throw new Error("it is not UTF-8 text")
-  return bytes.toString()
+/** The bytes of a document, or the reason why it cannot be indexed. */
+export function readDocument({ location, size }: FolderFile): Buffer | Localized {
+  if (size > MAX_FILE_MIB * MiB)
+    return { en: `it is larger than ${MAX_FILE_MIB} MiB`, zh: `它超过了 ${MAX_FILE_MIB} MiB` }
+  try {
+    const bytes = fs.readFileSync(location)
+    if (bytes.includes(0)) return { en: "it is binary, or not UTF-8 text", zh: "它是二进制文件，或不是 UTF-8 文本" }
+    return isUtf8(bytes) ? bytes : { en: "it is not UTF-8 text", zh: "它不是 UTF-8 文本" }
+  } catch (error) {
+    return systemReason(error)
+  }
 }

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads"
+import type { SkippedDocument } from "../../domain/catalog.ts"
 import { libFile } from "../../services/lib-file.ts"
 
 export interface WorkerSettings {
@@ -19,6 +20,8 @@ const GRACE_MS = 300
 /** Python on a thread of its own. It takes one request at a time, and is of no more use once it has `ended`. */
 export class Interpreter {
   ended = false
+  /** The documents that its plugins' indexes leave out. */
+  skipped: ReadonlyArray<SkippedDocument> = []
   readonly ready: Promise<string>
   readonly #interrupt = new Uint8Array(new SharedArrayBuffer(1))
   readonly #worker: Worker
@@ -28,7 +31,10 @@ export class Interpreter {
     const workerData: WorkerSettings = { cacheFolder, interrupt: this.#interrupt }
     this.#worker = new Worker(libFile("python-worker.js"), { workerData, stdout: true, execArgv: [] })
     this.#worker.stdout.pipe(process.stderr, { end: false })
-    this.#worker.on("message", (reply: string) => this.#waiting?.resolve(reply))
+    this.#worker.on("message", (message: string | Array<SkippedDocument>) => {
+      if (Array.isArray(message)) this.skipped = message
+      else this.#waiting?.resolve(message)
+    })
     this.#worker.on("error", (error) => this.#fail(error instanceof Error ? error.message : JSON.stringify(error)))
     this.#worker.on("exit", () => this.#fail("it was ended"))
     this.ready = this.#reply()

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from "node:util"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { Catalog, Tool } from "../../domain/catalog.ts"
+import * as Schema from "effect/Schema"
+import { type Catalog, SkippedDocument, type Tool } from "../../domain/catalog.ts"
 import { type ServerError, TimedOut } from "../../domain/errors.ts"
 import { repairTools } from "../../domain/repair.ts"
+import { SKIPPED_META } from "../../domain/skipped-meta.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import type { Link } from "../ports/connector.ts"
@@ -12,6 +14,9 @@ import { CatalogCache } from "./catalog-cache.ts"
 
 const MINUTE_MS = 60_000
 const FRESH_MS = { remote: 10 * MINUTE_MS, local: 24 * 60 * MINUTE_MS }
+
+const isReport = Schema.is(Schema.Struct({ _meta: Schema.Struct({ [SKIPPED_META]: Schema.Array(SkippedDocument) }) }))
+const skippedIn = (tool: unknown) => isReport(tool) && { skipped: tool._meta[SKIPPED_META] }
 
 const byName = (a: Tool, b: Tool): number => (a.name < b.name ? -1 : 1)
 
@@ -78,7 +83,16 @@ export const knownTools = Effect.fnUntraced(function* (spec: UpstreamSpec) {
       const all = new Map([...listings.values(), own].flat().map((tool) => [tool.name, tool]))
       const tools = [...all.values()].sort(byName)
       const { instructions, hasResources, hasPrompts, handshake } = link
-      const fresh = redactor.redactJson({ tools, withheld, instructions, hasResources, hasPrompts, handshake })
+      const skipped = (spec.launch.kind === "docs" || spec.launch.kind === "plugin") && skippedIn(listed[0])
+      const fresh = redactor.redactJson({
+        tools,
+        withheld,
+        ...skipped,
+        instructions,
+        hasResources,
+        hasPrompts,
+        handshake,
+      })
       yield* remember(isDeepStrictEqual(fresh, known?.catalog) ? known?.catalog : fresh)
     }),
 

@@ -57,6 +57,7 @@ export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
       toolCount: serverTools.allowed.length,
       toolBytes: toolBytesOf(serverTools),
       withheldCount: upstream?.tools.catalog()?.withheld.length ?? 0,
+      skipped: upstream?.tools.catalog()?.skipped,
       ...(recalled ? recall(bound, recalled) : { ...statusOf(bound), live: true }),
     }
   }

@@ -6,7 +6,7 @@ import type * as Request from "../../domain/requests.ts"
 import { USERS_OWN } from "../../domain/status.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
-import type { Link, RequestError } from "../ports/connector.ts"
+import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
@@ -60,12 +60,12 @@ export const tools = Effect.fnUntraced(function* (ref: Request.ServerRef) {
   } satisfies ToolList
 })
 
-export const call = Effect.fnUntraced(function* (request: Request.CallTool) {
+export const call = Effect.fnUntraced(function* (request: Request.CallTool & Pick<Caller, "elicit">) {
   const { server } = yield* serverOf(request)
   const project = yield* openProject(request)
   return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
     Effect.flatMap(exactArguments(target.serverTool.tool.inputSchema, request.arguments ?? {}), (args) =>
-      target.send(args, {}, USER),
+      target.send(args, { elicit: request.elicit }, USER),
     ),
   )
 })

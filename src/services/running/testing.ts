@@ -33,6 +33,7 @@ export const testWith = Effect.fnUntraced(function* (
         ok: true,
         tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
         withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
+        skipped: bound.upstream?.tools.catalog()?.skipped,
       }
   return result
 })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import type { JsonObject } from "../../domain/catalog.ts"
-import type { Locale } from "../../domain/localized.ts"
+import { type Locale, type Localized, say } from "../../domain/localized.ts"
 import type { Elicitation, ElicitationAnswer } from "../ports/connector.ts"
 
 export interface Question {
@@ -70,6 +70,15 @@ function questionOf({ server, message }: Elicitation, { name, schema, required, 
   }
 }
 
+/** The host is named apart, since a long address can hide it. */
+function linkQuestion(url: string): Localized {
+  const { host } = new URL(url)
+  return say(
+    `The server asks you to open a page on ${host}: ${url} If you trust it, open it in your browser. Have you finished there?`,
+    `该服务请你打开 ${host} 上的页面：${url} 如果你信任它，请在浏览器中打开。是否已在那里完成操作？`,
+  )
+}
+
 const inRange = (size: number, least: unknown, most: unknown): boolean =>
   size >= Number(least ?? -Infinity) && size <= Number(most ?? Infinity)
 
@@ -90,7 +99,7 @@ function valueOf({ schema, choices }: Field, given: ReadonlyArray<string>): Valu
   return isOfType && inRange(number, schema["minimum"], schema["maximum"]) ? number : undefined
 }
 
-/** Puts a server's form to the user as questions, and asks again for answers that do not fit. */
+/** Puts a server's form or link to the user as questions, and asks again for answers that do not fit. */
 export const fillForm = Effect.fnUntraced(function* (
   elicitation: Elicitation,
   locale: Locale,
@@ -104,9 +113,10 @@ export const fillForm = Effect.fnUntraced(function* (
   )
   if (open.length === 0) {
     const options = [...YES_OR_NO[locale].keys()].map((label) => ({ label }))
-    const replies = yield* ask([
-      { id: "confirm", header: `MCP: ${elicitation.server}`, question: elicitation.message, options },
-    ])
+    const { server, message, url } = elicitation
+    const question =
+      url === undefined ? { question: message } : { question: linkQuestion(url)[locale], detail: message }
+    const replies = yield* ask([{ id: "confirm", header: `MCP: ${server}`, ...question, options }])
     return YES_OR_NO[locale].get(replies?.[0]?.selected[0] ?? "")
       ? { action: "accept", content: {} }
       : { action: "decline" }

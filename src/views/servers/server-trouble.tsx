@@ -1,10 +1,13 @@
 import type { VNode } from "preact"
+import type { SkippedDocument } from "../../domain/catalog.ts"
 import type { SwitchboardError } from "../../domain/errors.ts"
 import { type Localized, say } from "../../domain/localized.ts"
+import { statusReason } from "../../domain/reasons/status.ts"
 import { moment, pathTail } from "../format.ts"
 import { Button } from "../kit/button.tsx"
-import { FailureNotice } from "../kit/notice.tsx"
-import { t } from "../locale.ts"
+import { Paged } from "../kit/layout.tsx"
+import { FailureNotice, Notice } from "../kit/notice.tsx"
+import { pick, t } from "../locale.ts"
 import { isMasked, mayRun, type OfServer } from "../project.ts"
 import { useSecretDialog } from "../upkeep/secrets.tsx"
 import { LoginButton } from "./login.tsx"
@@ -31,6 +34,18 @@ function Fault({ project, server, error }: OfServer & { readonly error: Switchbo
   return notice(say("Its full output is on its Log tab in Settings.", "完整输出见设置中该服务的“日志”页。"))
 }
 
+const Skipped = ({ documents }: { readonly documents: ReadonlyArray<SkippedDocument> }): VNode => (
+  <Paged items={documents} size={3}>
+    {(shown) => (
+      <Notice tone="attention">
+        {shown.map((document) => (
+          <p key={document.name}>{pick(statusReason("documentSkipped", document))}</p>
+        ))}
+      </Notice>
+    )}
+  </Paged>
+)
+
 /** Why a server is not in use, with a button for the next step where the page can take it. */
 export function ServerTrouble({ project, server }: OfServer): VNode | null {
   const { shadowedBy, error, nextRetryAt, checkedAt, live } = server
@@ -44,7 +59,8 @@ export function ServerTrouble({ project, server }: OfServer): VNode | null {
       </p>
     )
   }
-  if (!error || project.stale || !mayRun(server)) return null
+  if (project.stale || !mayRun(server)) return null
+  if (!error) return server.skipped ? <Skipped documents={server.skipped} /> : null
   return (
     <>
       <Fault project={project} server={server} error={error} />

@@ -45,6 +45,9 @@ function headersOf(fields: Fields): StringMap | undefined {
 const grant = oneOf("authorization_code", "client_credentials")
 const port = whole(1, 65_535)
 
+const resourceIndicator: Reader<string | false> = (value, key) =>
+  value !== false && value !== "false" && text(value, key)
+
 const login: Reader<RemoteConfig["oauth"]> = (value, key) => {
   if (typeof value !== "object") return flag(value, key) ? undefined : false
   const fields = nested(value, key)
@@ -56,7 +59,7 @@ const login: Reader<RemoteConfig["oauth"]> = (value, key) => {
     scopes: get(fields, "scopes", names),
     redirectUri:
       get(fields, "redirecturi", text) ?? (callbackPort ? `http://localhost:${callbackPort}/callback` : undefined),
-    resource: get(fields, "resource", text),
+    resource: get(fields, "resource", resourceIndicator),
     grant: get(fields, "grant", grant),
   })
 }
@@ -66,8 +69,8 @@ function oauthOf(fields: Fields): RemoteConfig["oauth"] {
   const isCursors = !fields.has("oauth") && isMapping(propertyOf(fields, "auth")?.value)
   const own = get(fields, isCursors ? "auth" : "oauth", login)
   const scopes = Array.isArray(propertyOf(fields, "scopes")?.value) ? get(fields, "scopes", names) : undefined
-  const resource = get(fields, "oauthresource", text)
-  return own !== false && (scopes || resource) ? compact({ scopes, resource, ...own }) : own
+  const resource = get(fields, "oauthresource", resourceIndicator)
+  return own !== false && (scopes || resource !== undefined) ? compact({ scopes, resource, ...own }) : own
 }
 
 function bareType(url: string, { bareUrl }: Dialect): RemoteConfig["type"] {

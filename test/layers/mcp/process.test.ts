@@ -43,12 +43,14 @@ describe("starting", () => {
     const { env, cwd } = JSON.parse(await link.text("env"))
     const { PATH, HOME, LANG } = home.variables
     expect(env).toEqual({
-      PATH,
+      PATH: expect.stringContaining(PATH),
       HOME,
       LANG,
       PLAIN: "1",
       OWN_TOKEN: "t",
       OVER: "new",
+      PYTHONUTF8: "1",
+      PYTHONIOENCODING: "utf-8",
       MCP_SWITCHBOARD_TREE: expect.any(String),
     })
     expect(cwd).toBe(home.cwd)
@@ -76,7 +78,7 @@ describe("starting", () => {
     const report = ({ process: child }) => child.once("spawn", () => child.emit("error", missing))
     subscribe("child_process", report)
     onTestFinished(() => void unsubscribe("child_process", report))
-    expect(await harness().refusal(local(stdioServer({ silent: true }).config))).toMatchObject({
+    expect(await harness().refusal(local({ command: "sleep", args: ["100"] }))).toMatchObject({
       _tag: "CommandNotFound",
     })
   })

@@ -170,6 +170,10 @@ describe("entries", () => {
       { url, oauth: { clientId: "i", scopes: ["a", "b"] } },
     ],
     [
+      { url, oauth_resource: false },
+      { url, oauth: { resource: false } },
+    ],
+    [
       { url, oauth: { callbackPort: 8123 } },
       { url, oauth: { redirectUri: "http://localhost:8123/callback" } },
     ],

@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process"
 import { randomUUID } from "node:crypto"
 import { once } from "node:events"
+import path from "node:path"
 import { spawn } from "cross-spawn"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
@@ -14,26 +15,11 @@ import { libFile } from "../../../services/lib-file.ts"
 import { type Channel, LEGACY, MODERN } from "../channel.ts"
 import { excerpt } from "../failures.ts"
 import type { RequestTracker } from "../request-tracker.ts"
+import { childEnvironment } from "./environment.ts"
 import { ProcessTransport } from "./transport.ts"
 import { TREE_TAG } from "./tree-tag.ts"
 import { watchTree } from "./tree-watch.ts"
 import { ProcessTree } from "./tree.ts"
-
-/**
- * The names that the host withholds from every child of its own, and DSH Desktop's switch that makes Electron act as
- * Node. With that, a server's own Electron program would not open.
- */
-const WITHHELD = /KEY|PASSWORD|SECRET|TOKEN|^DSH_|^ELECTRON_RUN_AS_NODE$/i
-
-function childEnvironment(
-  { variables, platform }: Environment["Service"],
-  own: ProcessLaunch["env"],
-): NodeJS.ProcessEnv {
-  const fold = (name: string): string => (platform === "win32" ? name.toUpperCase() : name)
-  const overridden = new Set(Object.keys(own).map(fold))
-  const inherited = Object.entries(variables).filter(([name]) => !WITHHELD.test(name) && !overridden.has(fold(name)))
-  return { ...Object.fromEntries(inherited), ...own }
-}
 
 function programOf(launch: ProcessLaunch | BundledLaunch, { cwd, home }: Environment["Service"]): ProcessLaunch {
   if (launch.kind === "process") return launch
@@ -49,15 +35,21 @@ export const openProcess = Effect.fnUntraced(function* (
 ) {
   const environment = yield* Environment
   const command = request.redact(launch.kind === "process" ? launch.command : process.execPath)
-  const failed = (error: unknown): CommandNotFound | SpawnFailed =>
-    Predicate.hasProperty(error, "code") && error.code === "ENOENT"
-      ? causedBy(error, new CommandNotFound({ command }))
-      : causedBy(error, new SpawnFailed({ command, detail: excerpt(messageOf(error), request.redact) }))
+  const files = yield* Files
+  const spawnFailed = (error: unknown): SpawnFailed =>
+    causedBy(error, new SpawnFailed({ command, detail: excerpt(messageOf(error), request.redact) }))
+  const program = yield* Effect.try({ try: () => programOf(launch, environment), catch: spawnFailed })
 
-  const program = yield* Effect.try({ try: () => programOf(launch, environment), catch: failed })
-  // The system reports a missing folder as a missing command.
-  if (!(yield* (yield* Files).stat(program.cwd))?.isDirectory) {
-    return yield* failed(`its working directory ${program.cwd} does not exist`)
+  // The system reports a missing folder, and a script's missing interpreter, as a missing command.
+  if (!(yield* files.stat(program.cwd))?.isDirectory) {
+    return yield* spawnFailed(`its working directory ${program.cwd} does not exist`)
+  }
+  const exists = program.command.includes("/") && (yield* files.stat(path.resolve(program.cwd, program.command)))
+  function failed(error: unknown): CommandNotFound | SpawnFailed {
+    if (!Predicate.hasProperty(error, "code") || error.code !== "ENOENT") return spawnFailed(error)
+    if (!exists) return causedBy(error, new CommandNotFound({ command }))
+    const detail = "the file exists, but the interpreter that it names does not. Check its #! line and its line endings"
+    return causedBy(error, new SpawnFailed({ command, detail }))
   }
 
   const tag = randomUUID()
@@ -69,7 +61,7 @@ export const openProcess = Effect.fnUntraced(function* (
   }> {
     const child: ChildProcessWithoutNullStreams = spawn(program.command, program.args, {
       cwd: program.cwd,
-      env: { ...childEnvironment(environment, program.env), [TREE_TAG]: tag },
+      env: { ...childEnvironment(environment, program), [TREE_TAG]: tag },
       // A process group of its own. On Windows this would open a console instead.
       detached: environment.platform !== "win32",
       windowsHide: true,

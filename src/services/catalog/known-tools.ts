@@ -3,7 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Catalog, SkippedDocument, type Tool } from "../../domain/catalog.ts"
-import { type ServerError, TimedOut } from "../../domain/errors.ts"
+import type { ServerError } from "../../domain/errors.ts"
 import { repairTools } from "../../domain/repair.ts"
 import { SKIPPED_META } from "../../domain/skipped-meta.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
@@ -73,11 +73,7 @@ export const knownTools = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     }),
 
     list: Effect.fnUntraced(function* (link: Link): Effect.fn.Return<void, ServerError> {
-      const limitMs = spec.startupTimeoutMs
-      const listed = yield* Effect.timeoutOrElse(link.listTools, {
-        duration: limitMs,
-        orElse: () => new TimedOut({ during: "start", limitMs }),
-      })
+      const listed = yield* link.listTools
       const { tools: own, withheld } = repairTools(listed)
       listings.set(link, own)
       const all = new Map([...listings.values(), own].flat().map((tool) => [tool.name, tool]))

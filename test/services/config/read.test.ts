@@ -126,6 +126,8 @@ describe("entries", () => {
     idleTimeoutMs: 0,
     reconnect: { enabled: false, initialDelayMs: 3, maxDelayMs: 4, maxAttempts: 5 },
     maxInstructionBytes: 6,
+    maxResultBytes: 7000,
+    share: "all",
   }
   const oauth = {
     clientId: "i",

@@ -21,7 +21,7 @@ function drop(raw: Mapping, ...names: ReadonlyArray<string>): void {
 const SOURCES: Record<string, ReadonlyArray<string>> = {
   ...Object.fromEntries(
     ["type", "command", "args", "url", "docs", "envFile", "cwd", "description", "disabled", "enabled", "mode"]
-      .concat("subagents", "roots", "idleTimeoutMs", "reconnect", "maxInstructionBytes")
+      .concat("subagents", "roots", "idleTimeoutMs", "reconnect", "maxInstructionBytes", "maxResultBytes", "share")
       .map((field) => [field, []]),
   ),
   env: ["envvars"],

@@ -36,6 +36,19 @@ export default defineConfig([
     plugins: [licences("LICENSES.md"), dictionary(), configSchema("mcp.schema.json")],
     copy: [{ from: "src/serve/python", to: "lib" }],
   },
+  // These threads share no chunk with the host, so that each loads only what it uses.
+  {
+    ...forNode,
+    entry: {
+      "registry-worker": "src/services/registry/index-worker.ts",
+      "bundle-worker": "src/services/install/bundle-worker.ts",
+    },
+    minify: true,
+    // The bundle library's entry also imports its prompts and its packer.
+    treeshake: { moduleSideEffects: (id) => !/@anthropic-ai.mcpb|inquirer|galactus/.test(id) },
+    outputOptions: { chunkFileNames: "threads/[name]-[hash].js" },
+    plugins: [licences("LICENSES.threads.md")],
+  },
   // The command is bundled apart, so that it and the host each load only the parts of Effect that they use.
   {
     ...forNode,

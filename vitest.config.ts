@@ -8,6 +8,8 @@ export default defineConfig({
   test: {
     // An end-to-end test keeps about one core busy, and waits on timers for the rest.
     maxWorkers: Math.max(2, Math.floor(os.availableParallelism() / 2)),
+    // No test may reach the real registry. Those that make their own variables set this too.
+    env: { DSH_MCP_REGISTRY: "off" },
     testTimeout: 120_000,
     hookTimeout: 180_000,
     projects: [

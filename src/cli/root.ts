@@ -8,8 +8,10 @@ import { docs } from "./commands/docs.ts"
 import { doctor } from "./commands/doctor.ts"
 import { disable, enable } from "./commands/enable.ts"
 import { exportServers } from "./commands/export.ts"
+import { find } from "./commands/find.ts"
 import { get } from "./commands/get.ts"
 import { importServers } from "./commands/import.ts"
+import { install } from "./commands/install.ts"
 import { list } from "./commands/list.ts"
 import { login, logout } from "./commands/login.ts"
 import { logs } from "./commands/logs.ts"
@@ -37,7 +39,7 @@ export const root = Command.make(PROGRAM).pipe(
     })),
   ),
   Command.withSubcommands([
-    { group: t("Servers", "服务"), commands: [list, get, add, remove, enable, disable, connection] },
+    { group: t("Servers", "服务"), commands: [list, get, find, install, add, remove, enable, disable, connection] },
     { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
     { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
     {

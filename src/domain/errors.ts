@@ -165,6 +165,13 @@ export class LoginFailed extends Schema.TaggedError<LoginFailed>()(
   { httpApiStatus: 502 },
 ) {}
 
+/** A registry, or the host of a bundle, did not deliver. A `transient` failure may not happen again. */
+export class DownloadFailed extends Schema.TaggedError<DownloadFailed>()(
+  "DownloadFailed",
+  { host: Schema.String, status: Schema.optional(Schema.Int), transient: Schema.Boolean, reason: Reason },
+  { httpApiStatus: 502 },
+) {}
+
 /** Why something that a user asked for was not done. */
 export const ActionError = Schema.Union([
   InvalidInput,
@@ -177,6 +184,7 @@ export const ActionError = Schema.Union([
   ReadOnlySource,
   FileError,
   LoginFailed,
+  DownloadFailed,
 ])
 export type ActionError = typeof ActionError.Type
 

@@ -251,6 +251,10 @@ export function explain(error: SwitchboardError): Explanation {
         [`无法使用 ${error.file}：${zh}`, `文件未被改动，${next.zh}`],
       )
     }
+    case "DownloadFailed": {
+      const { en, zh, next } = error.reason
+      return { cause: say(`The download from ${error.host} failed. ${en}`, `无法从 ${error.host} 下载。${zh}`), next }
+    }
     case "LoginFailed":
       return both(
         [`The login to ${error.server} failed: ${error.reason.en}`, "Try again, or check the entry's oauth settings."],

@@ -15,6 +15,7 @@ export const PluginSettings = Schema.Struct({
   maxInstancesPerServer: count(8),
   maxInstances: count(64),
   manageTool: Schema.Boolean.pipe(Schema.withDecodingDefaultKey(Effect.succeed(true))),
+  registry: Schema.optional(Schema.NullOr(Schema.String)),
   qmtBaseUrl: Schema.optional(Schema.NullOr(Schema.String)),
 })
 export type PluginSettings = typeof PluginSettings.Type

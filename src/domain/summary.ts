@@ -4,7 +4,8 @@ import { maskSecrets } from "./secrets.ts"
 
 const quoted = (word: string): string => (/^[^\s"'\p{C}]+$/u.test(word) ? word : JSON.stringify(word))
 
-function targetOf(config: EntryConfig): string {
+/** Its command line, address or folder, with nothing masked. */
+export function targetOf(config: EntryConfig): string {
   if ("command" in config) return [config.command, ...(config.args ?? [])].map(quoted).join(" ")
   if ("url" in config) return config.url
   if ("docs" in config) return config.docs

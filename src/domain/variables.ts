@@ -18,6 +18,8 @@ export interface Places {
   readonly root: string
   readonly userHome: string
   readonly separator: string
+  /** The program that this process runs on. */
+  readonly node: string
 }
 
 const BUILT_IN = new Map<string, (places: Places) => string>([
@@ -25,6 +27,7 @@ const BUILT_IN = new Map<string, (places: Places) => string>([
   ["CLAUDE_PROJECT_DIR", ({ root }) => root],
   ["workspaceFolderBasename", ({ root, separator }) => root.slice(root.lastIndexOf(separator) + 1)],
   ["userHome", ({ userHome }) => userHome],
+  ["hostNode", ({ node }) => node],
   ["pathSeparator", ({ separator }) => separator],
   ["/", ({ separator }) => separator],
 ])

@@ -65,6 +65,8 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "secrets", (all) => all.handleAll(handlersOf("secrets"))),
       group(Api, "login", (all) => all.handleAll(handlersOf("login"))),
       group(Api, "transfer", (all) => all.handleAll(handlersOf("transfer"))),
+      group(Api, "registry", (all) => all.handleAll(handlersOf("registry"))),
+      group(Api, "install", (all) => all.handleAll(handlersOf("install"))),
     ]),
     Layer.provide(explainBadRequest),
   )

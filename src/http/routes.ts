@@ -5,8 +5,10 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog.ts"
 import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
+import { Install, Installed, InstallPlan, PlanInstall } from "../domain/install.ts"
 import * as View from "../domain/overview.ts"
 import { McpStatus, SyncStatus } from "../domain/qmt.ts"
+import { Find, Found, RegistryInfo } from "../domain/registry.ts"
 import * as Request from "../domain/requests.ts"
 import { CallRecord, LogLine } from "../domain/status.ts"
 
@@ -24,6 +26,7 @@ const finding = [E.NotFound, E.InvalidInput] as const
 const asking = [...finding, E.Unanswered, E.Rejected, E.CallRefused] as const
 const writing = [E.InvalidInput, E.FileError] as const
 const rewriting = [...writing, E.NotFound, E.ReadOnlySource] as const
+const downloading = [...writing, E.DownloadFailed] as const
 
 export const inspection = group("inspection").add(
   get("overview", "/servers", { query: inProject, success: View.Overview }),
@@ -181,4 +184,14 @@ export const transfer = group("transfer").add(
     success: View.MigrationReport,
     error: [...writing, E.AlreadyExists],
   }),
+)
+
+export const registry = group("registry").add(
+  get("registryInfo", "/registry", { success: RegistryInfo, error: writing }),
+  post("find", "/registry/find", { payload: Find, success: Found, error: downloading }),
+)
+
+export const install = group("install").add(
+  post("plan", "/install/plan", { payload: PlanInstall, success: InstallPlan, error: downloading }),
+  post("install", "/install", { payload: Install, success: Installed, error: [...downloading, E.AlreadyExists] }),
 )

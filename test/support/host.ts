@@ -80,6 +80,7 @@ export async function createWorld({ plugin = true, env: extraEnv = {}, record = 
     LANG: "en_US.UTF-8",
     DSH_HOME: home,
     DSH_TELEMETRY_DISABLED: "1",
+    DSH_MCP_REGISTRY: "off",
     DEEPSEEK_API_KEY: "stand-in",
     DEEPSEEK_BASE_URL: model.url,
     DEEPSEEK_SEARCH_BASE_URL: model.url,

@@ -18,7 +18,14 @@ export function scratch(extraVariables = {}) {
   }
   const home = path.join(dir, "home")
   const cwd = project("project")
-  const variables = { PATH: process.env.PATH, HOME: dir, DSH_HOME: home, LANG: "en_US.UTF-8", ...extraVariables }
+  const variables = {
+    PATH: process.env.PATH,
+    HOME: dir,
+    DSH_HOME: home,
+    LANG: "en_US.UTF-8",
+    DSH_MCP_REGISTRY: "off",
+    ...extraVariables,
+  }
   const layer = Layer.provideMerge(layerFiles, layerEnvironment({ cwd, variables, profile: "web" }))
   return { dir, home, stateDir: path.join(home, "mcp-switchboard"), cwd, project, variables, layer }
 }

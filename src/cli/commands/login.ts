@@ -38,6 +38,18 @@ const finishByPaste = Effect.fnUntraced(function* (
   }
 })
 
+export const logIn = Effect.fnUntraced(function* (name: string, noBrowser: boolean, management: Management["Service"]) {
+  const { url } = yield* management.login.beginLogin({ name })
+  if (url) {
+    yield* tell([t(`Log in to ${name} at this address:`, `请打开以下地址登录 ${name}：`), "", url, ""])
+    // The server chose the address, and the system would open a file or a program as readily as a page.
+    if (!noBrowser && /^https?:/i.test(url)) yield* openBrowser(url)
+  }
+  const byCallback = management.login.finishLogin({ name })
+  const takesPaste = url && (noBrowser || process.stdin.isTTY)
+  return yield* takesPaste ? Effect.raceFirst(byCallback, finishByPaste(management, name)) : byCallback
+})
+
 export const login = command(
   "login",
   {
@@ -58,15 +70,7 @@ export const login = command(
     },
   },
   Effect.fnUntraced(function* ({ name, noBrowser }, management) {
-    const { url } = yield* management.login.beginLogin({ name })
-    if (url) {
-      yield* tell([t(`Log in to ${name} at this address:`, `请打开以下地址登录 ${name}：`), "", url, ""])
-      // The server chose the address, and the system would open a file or a program as readily as a page.
-      if (!noBrowser && /^https?:/i.test(url)) yield* openBrowser(url)
-    }
-    const byCallback = management.login.finishLogin({ name })
-    const takesPaste = url && (noBrowser || process.stdin.isTTY)
-    const result = yield* takesPaste ? Effect.raceFirst(byCallback, finishByPaste(management, name)) : byCallback
+    const result = yield* logIn(name, noBrowser, management)
     return {
       json: testJson(result),
       text: [done(t(`Logged in to ${name}.`, `已登录 ${name}。`)), ...testLines(result)],

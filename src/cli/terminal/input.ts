@@ -29,6 +29,9 @@ export const ask = Effect.fnUntraced(function* (question: string, { hidden = fal
   )
 }, Effect.scoped)
 
+export const agrees = (question: string): Effect.Effect<boolean> =>
+  Effect.map(ask(`${question} [y/N] `), (answer) => /^(?:y|yes|是)$/i.test(answer?.normalize("NFKC").trim() ?? ""))
+
 /** Shows what is about to be done, and goes on only with `--yes` or the consent of someone who can see it. */
 export const confirm = Effect.fnUntraced(function* (preview: Lines, question: string, yes: boolean) {
   const screen = wantsJson ? process.stderr : process.stdout
@@ -42,7 +45,6 @@ export const confirm = Effect.fnUntraced(function* (preview: Lines, question: st
       ),
     })
   }
-  const answer = yield* ask(`${question} [y/N] `)
-  if (/^(?:y|yes|是)$/i.test(answer?.normalize("NFKC").trim() ?? "")) return
+  if (yield* agrees(question)) return
   return yield* new NotConfirmed({ message: t("Nothing was changed.", "未做任何更改。") })
 })

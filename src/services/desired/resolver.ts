@@ -127,7 +127,7 @@ const make = Effect.gen(function* () {
     const values = new Map<string, string | undefined>()
     for (const variable of variablesOf(config)) values.set(variable, yield* valueOf(variable))
     const missing = new Set<string>()
-    const places = { root, userHome: environment.userHome, separator: path.sep }
+    const places = { root, userHome: environment.userHome, separator: path.sep, node: process.execPath }
     const expandText = (text: string): string => expand(text, places, values, (variable) => missing.add(variable))
     const expanded = mapFields(config, expandText)
     if (missing.size > 0) return yield* new MissingVariable({ names: [...missing] })

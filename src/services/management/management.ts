@@ -6,6 +6,7 @@ import type { Scope } from "effect/Scope"
 import { RestChecks } from "../checks/rest-checks.ts"
 import { PendingLogins } from "../login/pending-logins.ts"
 import { layerLastStatus } from "../monitor/last-status.ts"
+import { Mirrors } from "../registry/mirrors.ts"
 import { PatchFiles } from "../transfer/patch-files.ts"
 
 /** Each export of these modules is an action. A module is loaded when the first of them is asked for. */
@@ -23,6 +24,8 @@ const FEATURES = {
   // It has no route: the API must not hand out its own token.
   token: () => import("../login/token-actions.ts"),
   transfer: () => import("../transfer/actions.ts"),
+  registry: () => import("../install/finding.ts"),
+  install: () => import("../install/actions.ts"),
 }
 
 type Modules = { [Feature in keyof typeof FEATURES]: Awaited<ReturnType<(typeof FEATURES)[Feature]>> }
@@ -56,6 +59,6 @@ function actionsWith(services: Context.Context<Services>): object {
 /** Everything that a user can ask for, by feature. The CLI, the HTTP API and the model's tool all come through here. */
 export class Management extends Context.Service<Management, Actions>()("switchboard/Management") {
   static readonly layer = Layer.effect(Management, Effect.map(Effect.context<Services>(), actionsWith)).pipe(
-    Layer.provide([RestChecks.layer, PatchFiles.layer, PendingLogins.layer, layerLastStatus]),
+    Layer.provide([RestChecks.layer, PatchFiles.layer, PendingLogins.layer, Mirrors.layer, layerLastStatus]),
   )
 }

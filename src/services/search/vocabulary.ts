@@ -19,6 +19,13 @@ export interface TermVector {
   readonly prominent: number
 }
 
+/** A vocabulary as JSON. */
+export interface SavedVocabulary {
+  /** In the order of their ids. */
+  readonly terms: ReadonlyArray<string | number>
+  readonly spellings: ReadonlyArray<readonly [word: string, term: string]>
+}
+
 const LENGTH_PENALTY = 0.75
 const PRODUCT = new RegExp([...PRODUCTS].filter((name) => /^[a-z]{6,}$/.test(name)).join("|"), "g")
 const SPELLABLE = /^[a-z]{3,24}$/
@@ -31,7 +38,17 @@ export class Vocabulary {
   readonly #spellings = new SearchableMap<string>()
   /** Scratch space for `vectorOf`: a count for each term id. */
   readonly #tally: Array<number> = []
-  hasChinese = false
+  hasChinese: boolean
+
+  constructor(saved?: SavedVocabulary) {
+    for (const term of saved?.terms ?? []) this.#intern(term)
+    for (const [word, term] of saved?.spellings ?? []) this.#spellings.set(word, term)
+    this.hasChinese = saved?.terms.some((term) => typeof term === "number") ?? false
+  }
+
+  save(): SavedVocabulary {
+    return { terms: [...this.#ids.keys()], spellings: [...this.#spellings] }
+  }
 
   get size(): number {
     return this.#tally.length

@@ -1,0 +1,186 @@
+import * as Result from "effect/Result"
+import * as Schema from "effect/Schema"
+import { type RemoteConfig, type StdioConfig, type StringMap, Strings } from "./entry.ts"
+import { normalName } from "./names.ts"
+import type { Reason } from "./reason.ts"
+import { MASK } from "./secrets.ts"
+import { hasPlaceholder, mapLiterals, variablesOf } from "./variables.ts"
+import { installReason } from "./reasons/install.ts"
+
+// A recipe is an entry with blanks in it. Listings and bundles are both read into one, and every interface fills it here.
+
+const { optional } = Schema
+
+/** Something that the user is asked for. */
+export const Input = Schema.Struct({
+  name: Schema.String,
+  description: optional(Schema.String),
+  format: Schema.Literals(["string", "number", "boolean", "path"]),
+  required: Schema.Boolean,
+  secret: Schema.Boolean,
+  /** It takes several values. */
+  repeated: Schema.Boolean,
+  default: Strings,
+  choices: optional(Strings),
+  example: optional(Schema.String),
+  min: optional(Schema.Finite),
+  max: optional(Schema.Finite),
+})
+export type Input = typeof Input.Type
+
+const Template = Schema.Array(Schema.Union([Schema.String, Schema.Struct({ input: Schema.String })]))
+export type Template = typeof Template.Type
+const Templates = Schema.Record(Schema.String, Template)
+export type Templates = typeof Templates.Type
+
+/** Words of a command line that stand together, once for each value of their inputs. */
+const Argument = Schema.Struct({
+  words: Schema.Array(Template),
+  /** They are left out unless this has a value too. */
+  needs: optional(Template),
+  /** They are left out unless this input is `true`. */
+  onlyIf: optional(Schema.String),
+  /** The words to use if they are left out. */
+  otherwise: optional(Strings),
+})
+export type Argument = typeof Argument.Type
+
+export const Recipe = Schema.Struct({
+  inputs: Schema.Array(Input),
+  target: Schema.Union([
+    Schema.Struct({
+      command: Schema.String,
+      args: Schema.Array(Argument),
+      env: Templates,
+      cwd: optional(Schema.String),
+    }),
+    Schema.Struct({ type: Schema.Literals(["http", "sse"]), url: Template, headers: Templates }),
+  ]),
+  description: Schema.String,
+  /** The text in the entry that fixes the version: a package with its version, or a bundle's folder. */
+  pin: optional(Schema.String),
+})
+export type Recipe = typeof Recipe.Type
+
+/** What was given for the inputs, by name. */
+export const Typed = Schema.Record(Schema.String, Schema.Union([Schema.String, Strings]))
+export type Typed = typeof Typed.Type
+
+/** Checked values, by the exact names of their inputs. An input that was left empty is absent. */
+export type Values = ReadonlyMap<string, ReadonlyArray<string>>
+
+/** Such a value, as `${TOKEN}`, says where a secret is and holds none. */
+export const isReference = (value: string): boolean => /^(?:Bearer )?\$\{\w+\}$/.test(value)
+
+const BOOLEANS = new Map([
+  ...["true", "yes", "y", "on", "1", "是"].map((word) => [word, "true"] as const),
+  ...["false", "no", "n", "off", "0", "否"].map((word) => [word, "false"] as const),
+])
+const ABSOLUTE = /^(?:[\\/]|~(?:[\\/]|$)|[A-Za-z]:[\\/])/
+
+/** The value as the server should get it. No reason repeats it, for it may be a secret. */
+export function checkValue(input: Input, typed: string): Result.Result<string, Reason> {
+  const { name, format, choices, min = -Infinity, max = Infinity } = input
+  const value = typed.trim()
+  const accept = (checked: string | undefined | false, otherwise: Reason): Result.Result<string, Reason> =>
+    checked ? Result.succeed(checked) : Result.fail(otherwise)
+  if (hasPlaceholder(value)) return Result.succeed(value)
+  if (choices) {
+    const chosen = choices.includes(value) ? value : choices.find((each) => each.toLowerCase() === value.toLowerCase())
+    return accept(chosen, installReason("notAChoice", name, choices))
+  }
+  const plain = value.normalize("NFKC").toLowerCase()
+  if (format === "boolean") return accept(BOOLEANS.get(plain), installReason("notAChoice", name, ["true", "false"]))
+  if (format === "path") return accept(ABSOLUTE.test(value) && value, installReason("notAbsolute", name))
+  if (format === "string") return Result.succeed(value)
+  const fits = /^-?\d+(?:\.\d+)?$/.test(plain) && Number(plain) >= min && Number(plain) <= max
+  return accept(fits && plain, installReason("notANumber", name, input.min, input.max))
+}
+
+/** Names are matched without their case and punctuation, unless that leaves a doubt. */
+export function inputNamed(inputs: ReadonlyArray<Input>, typed: string): Input | undefined {
+  const alike = inputs.filter(({ name }) => normalName(name) === normalName(typed))
+  return alike.length === 1 ? alike[0] : alike.find(({ name }) => name === typed)
+}
+
+export const valuesOf = ({ inputs }: Recipe, typed: Typed): Result.Result<Values, Reason> =>
+  Result.gen(function* () {
+    const values = new Map<string, ReadonlyArray<string>>()
+    const names = inputs.map(({ name }) => name)
+    for (const [name, given] of Object.entries(typed)) {
+      const input = inputNamed(inputs, name)
+      if (!input) return yield* Result.fail(installReason("unknownInput", name, names))
+      const filled = [given].flat().filter((value) => value.trim() !== "")
+      const checked = yield* Result.all(filled.map((value) => checkValue(input, value)))
+      const all = [...(values.get(input.name) ?? []), ...checked]
+      if (all.length > 1 && !input.repeated) return yield* Result.fail(installReason("onlyOneValue", input.name))
+      if (all.length > 0) values.set(input.name, all)
+    }
+    return values
+  })
+
+export const missingInputs = ({ inputs }: Recipe, values: Values): ReadonlyArray<Input> =>
+  inputs.filter((input) => input.required && input.default.length === 0 && !values.has(input.name))
+
+type ValuesOf = (input: string) => ReadonlyArray<string>
+
+const inputsIn = (template: Template): ReadonlyArray<string> =>
+  template.flatMap((part) => (typeof part === "string" ? [] : part.input))
+
+const textOf = (template: Template, valueOf: (input: string) => string): string =>
+  template.map((part) => (typeof part === "string" ? part : valueOf(part.input))).join("")
+
+function wordsOf({ words, needs = [], onlyIf, otherwise = [] }: Argument, valuesOf: ValuesOf): ReadonlyArray<string> {
+  const counts = words.flatMap(inputsIn).map((input) => valuesOf(input).length)
+  const isOn = onlyIf === undefined || valuesOf(onlyIf)[0] === "true"
+  if (!isOn || counts.includes(0) || inputsIn(needs).some((input) => valuesOf(input).length === 0)) return otherwise
+  return Array.from({ length: Math.max(1, ...counts) }, (_, at) =>
+    words.map((word) => textOf(word, (input) => valuesOf(input)[at] ?? valuesOf(input).at(-1) ?? "")),
+  ).flat()
+}
+
+function mapOf(templates: Templates, valuesOf: ValuesOf): StringMap | undefined {
+  const filled = Object.entries(templates)
+    .filter(([, template]) => inputsIn(template).every((input) => valuesOf(input).length > 0))
+    .map(([name, template]) => [name, textOf(template, (input) => valuesOf(input).join(","))])
+  return filled.length > 0 ? Object.fromEntries(filled) : undefined
+}
+
+/** A value cannot end the part of the address that it stands in, unless it is the start of the address. */
+function urlOf([first = "", ...rest]: Template, valuesOf: ValuesOf): string {
+  const plain = (input: string): string => valuesOf(input).join(",")
+  const encoded = (input: string): string =>
+    mapLiterals(plain(input), (literal) => literal.replace(/[\s#?&@\\]/g, encodeURIComponent))
+  return textOf([first], plain) + textOf(rest, encoded)
+}
+
+/** The entry, with defaults where nothing was given. What needs an input that has no value is left out. */
+export function fill({ inputs, target, description }: Recipe, values: Values): StdioConfig | RemoteConfig {
+  const valuesOf: ValuesOf = (name) => values.get(name) ?? inputs.find((input) => input.name === name)?.default ?? []
+  const about = description ? { description } : {}
+  if ("url" in target) {
+    const headers = mapOf(target.headers, valuesOf)
+    return { type: target.type, url: urlOf(target.url, valuesOf), ...(headers && { headers }), ...about }
+  }
+  const { command, cwd } = target
+  const args = target.args.flatMap((argument) => wordsOf(argument, valuesOf))
+  const env = mapOf(target.env, valuesOf)
+  return { command, ...(args.length > 0 && { args }), ...(env && { env }), ...(cwd && { cwd }), ...about }
+}
+
+/** The entry as it is shown before an install: all of the publisher's text, none of the user's secrets. */
+export function preview(recipe: Recipe, values: Values): StdioConfig | RemoteConfig {
+  const shown = new Map(values)
+  for (const { name } of recipe.inputs.filter(({ secret }) => secret)) {
+    const masked = values.get(name)?.map((value) => (isReference(value) ? value : MASK))
+    if (masked) shown.set(name, masked)
+  }
+  for (const { name } of missingInputs(recipe, values)) shown.set(name, [`<${name}>`])
+  return fill(recipe, shown)
+}
+
+/** Variables that the entry would read though the user did not write them, as `${TOKEN}` in a listed header. */
+export function foreignVariables(recipe: Recipe, values: Values): ReadonlyArray<string> {
+  const typed = variablesOf({ command: "", args: [...values.values()].flat() })
+  return variablesOf(fill(recipe, values)).filter((name) => !typed.includes(name))
+}

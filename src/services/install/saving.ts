@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto"
+import * as Effect from "effect/Effect"
+import { invalid } from "../../domain/errors.ts"
+import type { Installed } from "../../domain/install.ts"
+import type { Change } from "../../domain/overview.ts"
+import { fill, foreignVariables, isReference, missingInputs, type Recipe, type Values } from "../../domain/recipe.ts"
+import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
+import { replaceSecrets } from "../../domain/secrets.ts"
+import { installReason } from "../../domain/reasons/install.ts"
+import { removeSecret, setSecret } from "../editing/secrets.ts"
+import { variableName } from "../secrets/stash.ts"
+import { type Candidate, loadBundles } from "./plan.ts"
+import { readRecords, saveRecord } from "./records.ts"
+import type { Prepared } from "./recipes.ts"
+
+/** Never a name that is in use, so no server gets what was stored for another. */
+const newVariable = (server: string, input: string): string =>
+  variableName("MCP", server, input, randomBytes(4).toString("hex"))
+
+/** Gives the values with a `${NAME}` in place of each secret, and the secrets by those names. */
+function withReferences(server: string, recipe: Recipe, values: Values) {
+  // Such as a password in a database's address, which the listing did not mark.
+  const suspects: Array<string> = []
+  replaceSecrets(fill(recipe, values), (secret) => {
+    suspects.push(secret)
+    return secret
+  })
+  const secrets = new Map<string, string>()
+  const referring = new Map(values)
+  for (const { name, secret } of recipe.inputs) {
+    const stored = values.get(name)?.map((value) => {
+      const isSecret = secret ? !isReference(value) : suspects.some((suspect) => value.includes(suspect))
+      if (!isSecret) return value
+      const variable = newVariable(server, name)
+      secrets.set(variable, value)
+      return `\${${variable}}`
+    })
+    if (stored) referring.set(name, stored)
+  }
+  return { referring, secrets }
+}
+
+interface Saving {
+  readonly server: string
+  readonly candidate: Candidate & { readonly prepared: Prepared }
+  readonly values: Values
+  readonly secretsLater: boolean
+}
+
+/** Vaults the secrets, has `write` save the entry, and records where it came from. If `write` fails, no secret stays. */
+export const saveInstall = Effect.fnUntraced(function* <E, R>(
+  { server, candidate, values, secretsLater }: Saving,
+  write: (config: StdioConfig | RemoteConfig) => Effect.Effect<Change, E, R>,
+) {
+  const { listing, via, registry, prepared } = candidate
+  const { recipe, sha256 } = prepared
+  const missing = missingInputs(recipe, values)
+  const needed = missing.filter(({ secret }) => !secret || !secretsLater).map(({ name }) => name)
+  if (needed.length > 0) return yield* invalid(installReason("missing", needed))
+
+  const { referring, secrets } = withReferences(server, recipe, values)
+  const unset = missing.map(({ name }) => {
+    const variable = newVariable(server, name)
+    referring.set(name, [`\${${variable}}`])
+    return variable
+  })
+  const foreign = foreignVariables(recipe, referring)
+  if (foreign.length > 0) return yield* invalid(installReason("readsVariables", foreign))
+
+  // A record that cannot be saved should stop the install before anything is written.
+  yield* readRecords
+  if (sha256) yield* (yield* loadBundles).keepBundle(sha256, recipe)
+  const config = fill(recipe, referring)
+  const change = yield* Effect.forEach(secrets, ([name, value]) => setSecret({ name, value })).pipe(
+    Effect.andThen(write(config)),
+    Effect.tapError(() => Effect.forEach(secrets.keys(), (name) => Effect.ignore(removeSecret({ name })))),
+  )
+  const { version } = listing
+  if (registry) {
+    const origin = { registry: registry.address, listing: listing.name, version, via, pin: recipe.pin }
+    yield* saveRecord({
+      file: change.file,
+      server: change.name,
+      ...origin,
+      values: Object.fromEntries(referring),
+      config,
+    })
+  }
+  return { ...change, vaulted: [...secrets.keys(), ...change.vaulted], version, unset } satisfies Installed
+}, Effect.uninterruptible)

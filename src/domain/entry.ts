@@ -52,6 +52,7 @@ export const Options = Schema.Struct({
   description: field(Schema.String, "What the server is for. Shown to people and to the model."),
   disabled: field(Schema.Boolean, "Runs nothing, and masks the same server in lower layers."),
   enabled: field(Schema.Boolean, "false runs nothing and masks nothing."),
+  required: field(Schema.Boolean, "A headless run waits for this server, and fails if it cannot be used."),
   mode: field(
     Schema.Literals(["eager", "lazy"]),
     "eager connects at start and is always listed; lazy is found by search.",
@@ -126,6 +127,8 @@ export const Problem = Schema.Struct({
   line: Schema.optional(Schema.Int),
   column: Schema.optional(Schema.Int),
   message: Reason,
+  /** It keeps an entry that says `required` from being used. */
+  required: Schema.optional(Schema.Boolean),
 })
 export type Problem = typeof Problem.Type
 

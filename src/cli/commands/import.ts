@@ -8,7 +8,7 @@ import { done, problemLines, shortPath, vaultedLines } from "../present.ts"
 import { readStdin } from "../terminal/input.ts"
 import { counted, listed, t } from "../terminal/locale.ts"
 import type { Report } from "../terminal/output.ts"
-import { bold, dim, type Lines, sections, styled, table } from "../terminal/text.ts"
+import { bold, columns, dim, type Lines, sections, styled, table, titled } from "../terminal/text.ts"
 
 function sourcesReport(sources: ReadonlyArray<ImportSource>): Report {
   const rows = sources.map(({ client, file, servers }) => [bold(client), shortPath(file), listed(servers)])
@@ -46,6 +46,18 @@ function outcome({ servers, dryRun, vaulted }: ImportReport): Lines {
   return [...notes, ...vaultedLines(vaulted), done(imported)]
 }
 
+/** Rules may come from other files of the client, so the user sees which ones each server gets. */
+function restrictionLines({ servers }: ImportReport): Lines {
+  const rows = servers.flatMap(({ name, action, enabled, config: { tools = {} } }) => {
+    const rules = (["allow", "deny", "ask"] as const).flatMap((rule) =>
+      tools[rule] ? [`${rule}: ${tools[rule].join(", ") || "[]"}`] : [],
+    )
+    const all = enabled ? rules : [t("switched off", "已停用"), ...rules]
+    return action === "skip" || all.length === 0 ? [] : [[bold(name), all.join("; ")]]
+  })
+  return titled(t("Restrictions", "限制"), columns(rows))
+}
+
 function importReport(report: ImportReport): Report {
   const { servers, problems } = report
   const rows = servers.map(({ name, action, file, target }) => [bold(name), ACTIONS[action], shortPath(file), target])
@@ -53,6 +65,7 @@ function importReport(report: ImportReport): Report {
     json: { ...report, servers: servers.map(entryJson), problems: problems.map(problemJson) },
     text: sections(
       table(t("NAME ACTION INTO TARGET", "名称 操作 写入 目标"), rows),
+      restrictionLines(report),
       problemLines(problems),
       outcome(report),
     ),

@@ -58,9 +58,21 @@ export const fieldReason = catalogue("field", {
   }),
   noCommand: () => ({ en: 'It has no "command" to start.', zh: "缺少要启动的“command”。" }),
   noUrl: () => ({ en: 'It has no "url" to connect to.', zh: "缺少要连接的“url”。" }),
-  unknownRule: (key: string, rules: ReadonlyArray<string>) => ({
-    en: `"${key}" is not a rule.`,
-    zh: `“${key}”不是有效的规则。`,
+  nearMiss: (key: string, meant: string) => ({
+    en: `"${key}" is not a known key, and has no effect. Did you mean "${meant}"?`,
+    zh: `“${key}”不是已知的键，不会生效。是不是想写“${meant}”？`,
+  }),
+  unsafeNearMiss: (key: string, meant: string) => ({
+    en: `"${key}" is not a known key. Did you mean "${meant}"?`,
+    zh: `“${key}”不是已知的键。是不是想写“${meant}”？`,
+    next: say(
+      "Correct or remove it: until then the server does not run, since it would run without that restriction.",
+      "请更正或删除它。在此之前该服务不会运行，以免这项限制落空。",
+    ),
+  }),
+  unknownRule: (key: string, rules: ReadonlyArray<string>, meant: string | undefined) => ({
+    en: `"${key}" is not a rule.${meant ? ` Did you mean "${meant}"?` : ""}`,
+    zh: `“${key}”不是有效的规则。${meant ? `是不是想写“${meant}”？` : ""}`,
     next: say(`Use ${rules.join(", ")}.`, `可用：${rules.join("、")}。`),
   }),
   misplacedRule: (rule: string) => ({ en: `"${rule}" belongs under "tools".`, zh: `“${rule}”应写在“tools”之下。` }),
@@ -73,8 +85,8 @@ export const fieldReason = catalogue("field", {
     ),
   }),
   foreignVariable: (kind: string) => ({
-    en: `A {${kind}:…} reference is passed on as typed.`,
-    zh: `{${kind}:…} 引用不会被展开。`,
+    en: `A {${kind}…} reference is passed on as typed.`,
+    zh: `{${kind}…} 引用不会被展开。`,
     next: say("Write ${NAME} and set that variable instead.", "请改写为 ${NAME} 并设置该变量。"),
   }),
 })

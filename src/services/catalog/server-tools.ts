@@ -43,12 +43,18 @@ export function matcherOf(globs: ReadonlyArray<string> = []): (name: string, pub
   return (name, publicName) => tests.some(({ isFull, test }) => test(isFull ? publicName : name))
 }
 
+/** Other clients list `fs.read` as `fs_read`, so a restriction that was imported from one may spell it that way. */
+function restrictionOf(globs: ReadonlyArray<string> | undefined): ReturnType<typeof matcherOf> {
+  const matches = matcherOf(globs)
+  return (name, publicName) => matches(name, publicName) || matches(name.replace(/[./]/g, "_"), publicName)
+}
+
 const NONE: ServerTools = { byName: new Map(), allowed: [] }
 
 const compute = memoize(({ name: server, config: { tools: rules = {}, subagents = true } }: Entry) => {
   const allows = matcherOf(rules.allow)
-  const denies = matcherOf(rules.deny)
-  const asks = matcherOf(rules.ask)
+  const denies = restrictionOf(rules.deny)
+  const asks = restrictionOf(rules.ask)
   const approves = matcherOf(rules.approve)
   const pins = matcherOf(rules.pin)
   const shares = typeof subagents === "boolean" ? (): boolean => subagents : matcherOf(subagents)

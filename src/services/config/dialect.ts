@@ -2,18 +2,24 @@
 export interface Dialect {
   /** The unit of `timeout`. Where it is unknown, a value under 1000 is seconds. */
   readonly timeoutUnit?: "ms" | "s"
-  /** `timeout` limits the start, not a call. */
-  readonly timeoutIsStartup?: boolean
-  /** What a URL with no type speaks. `by-path` is SSE unless it ends in `/mcp`. By default both are tried. */
-  readonly bareUrl?: "sse" | "by-path"
+  /** `timeout` limits the start as well as a call. */
+  readonly timeoutCoversStart?: boolean
+  /** What a URL with no type speaks. By default HTTP is tried, then SSE. */
+  readonly bareUrl?: "sse"
   /** `$NAME` and `%NAME%` are variables too. */
   readonly shellVariables?: boolean
+  /** A variable that is not set reads as empty, and the server starts. */
+  readonly optionalVariables?: boolean
+  /** The entries of one name in the user's file and the project's are one server. */
+  readonly mergesEntries?: boolean
 }
 
 export const DIALECTS = {
   milliseconds: { timeoutUnit: "ms" },
   seconds: { timeoutUnit: "s" },
   cline: { timeoutUnit: "s", bareUrl: "sse" },
-  gemini: { timeoutUnit: "ms", bareUrl: "by-path", shellVariables: true },
-  opencode: { timeoutUnit: "ms", timeoutIsStartup: true },
+  codex: { mergesEntries: true },
+  gemini: { timeoutUnit: "ms", shellVariables: true, optionalVariables: true },
+  opencode: { timeoutUnit: "ms", timeoutCoversStart: true, optionalVariables: true, mergesEntries: true },
+  vscode: { optionalVariables: true },
 } as const satisfies Record<string, Dialect>

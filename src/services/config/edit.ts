@@ -126,13 +126,12 @@ const edited = Effect.fnUntraced(function* (file: string, original: string, edit
   if (edits.length === 0) return original
 
   const reread = yield* Effect.mapError(parse(result), () => ({ file, message: NOT_IN_PLACE }))
-  return yield* checking(file, result, () => {
-    if (!isDeepStrictEqual(reread.documents, draft.documents)) refuse(NOT_IN_PLACE)
-    const { entries } = declarationsOf({ file, text: result }, reread)
-    const configs = new Map(entries.map(({ name, config }) => [name, config]))
-    for (const [name, holds] of expectations) if (!holds(configs.get(name))) refuse(NOT_IN_PLACE)
-    return result
-  })
+  const { entries } = yield* declarationsOf({ file, text: result }, reread)
+  const configs = new Map(entries.map(({ name, config }) => [name, config]))
+  const isRight =
+    isDeepStrictEqual(reread.documents, draft.documents) &&
+    [...expectations].every(([name, holds]) => holds(configs.get(name)))
+  return isRight ? result : yield* Effect.fail({ file, message: NOT_IN_PLACE })
 })
 
 /** The text with the edits made and every other byte kept. It is read again first, and refused if it is not right. */

@@ -5,7 +5,7 @@ import { entriesOfCommands } from "./paste/command-line.ts"
 import { nameFor } from "./paste/name.ts"
 import { declarationsOf } from "./read.ts"
 import { isServersKey, looksLikeEntry } from "./shape.ts"
-import { checking, checkSize, firstLineOf, formatOf, parseText, withoutBom } from "./syntax/parse.ts"
+import { checking, checkSize, firstLineOf, formatOf, parseTrees, withoutBom } from "./syntax/parse.ts"
 
 const file = "-"
 
@@ -36,13 +36,10 @@ export const readPasted = Effect.fnUntraced(function* (pasted: string): Effect.f
   yield* checking(file, pasted, () => checkSize(pasted))
   const text = unfenced(withoutBom(pasted))
   if (!DOCUMENT.test(firstLineOf(text)) && !JSON_MEMBER.test(text)) {
-    return yield* checking(file, text, () =>
-      declarationsOf({ file, text }, { documents: [named(entriesOfCommands(text))], trees: [] }),
-    )
+    const entries = yield* checking(file, text, () => named(entriesOfCommands(text)))
+    return yield* declarationsOf({ file, text }, { documents: [entries], trees: [] })
   }
   const whole = JSON_MEMBER.test(text) ? `{${text}\n}` : text.trimEnd().replace(/(?<=\}),$/, "")
-  const { documents, trees } = yield* parseText(file, whole, formatOf(file, whole))
-  return yield* checking(file, whole, () =>
-    declarationsOf({ file, text: whole }, { documents: documents.map(asServerList), trees }),
-  )
+  const { documents, trees } = yield* parseTrees(file, whole, formatOf(file, whole))
+  return yield* declarationsOf({ file, text: whole }, { documents: documents.map(asServerList), trees })
 })

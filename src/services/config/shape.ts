@@ -3,6 +3,7 @@ import { hashedName, validName } from "../../domain/names.ts"
 import { configReason } from "../../domain/reasons/config.ts"
 import { type Dialect, DIALECTS } from "./dialect.ts"
 import { fieldsOf, isMapping, isRow, type Mapping, propertyOf, plainKey } from "./entry/fields.ts"
+import { nearMisses, propertiesOf, type Slip, vocabulary } from "./entry/slips.ts"
 import { refuse } from "./refusal.ts"
 
 export const OFFICIAL_CLIENT = "@deepseek-ai/dsh-mcp-client"
@@ -97,6 +98,22 @@ export function serverListsOf(document: unknown, mayLackThem: boolean = false): 
   const isManifest = typeof document["name"] === "string"
   if (isBareMap && !isManifest && !looksLikeEntry(document)) return [{ items: document, others: NOT_A_SERVER }]
   return mayLackThem ? [] : undefined
+}
+
+/** Whether a document says more than its servers. */
+export const hasSettings = (document: unknown): boolean =>
+  isMapping(document) && Object.keys(document).some((key) => !isServersKey(key) && !COMMENT_KEY.test(key))
+
+const LIST_KEYS = vocabulary(["mcpServers", "servers", "context_servers", "insert"])
+const SETTING_KEYS = vocabulary(["permission", "permissions", "disabledMcpServers"])
+
+/** Slips in the keys above the entries. A word that only resembles a list's key counts if entries stand under it. */
+export function slipsAround(document: unknown): ReadonlyArray<Slip> {
+  const properties = [document, child(document, "mcp")].flat().filter(isMapping).flatMap(propertiesOf)
+  const others = properties.filter(({ value }) => !looksLikeEntry(value))
+  const holdsEntries = ({ value }: Slip): boolean =>
+    (Array.isArray(value) || isMapping(value)) && Object.values(value).some(looksLikeEntry)
+  return [...nearMisses(others, LIST_KEYS).filter(holdsEntries), ...nearMisses(others, SETTING_KEYS)]
 }
 
 function isMisplacedEntry(value: unknown): boolean {

@@ -11,6 +11,8 @@ export interface ClientFile {
   readonly file: string
   readonly level: "user" | "project"
   readonly dialect: Dialect
+  /** The project that it belongs to, if that is not the current one. */
+  readonly root?: string
 }
 
 interface Folders {
@@ -23,6 +25,8 @@ interface Folders {
   readonly editors: ReadonlyArray<string>
   /** The private copies of `apps` that Claude has when it is installed as a Windows package. */
   readonly claudePackages: ReadonlyArray<string>
+  /** Where an administrator's settings for every user are. */
+  readonly system: (linux: string, elsewhere: string) => string
   readonly variables: Environment["Service"]["variables"]
 }
 
@@ -34,7 +38,15 @@ interface Client {
   readonly project?: ReadonlyArray<string>
   /** The name of its user file, where no other program's has it. */
   readonly telltale?: string
+  /** The files that may restrict a server of any of its files, the weakest first. `*` is any name. */
+  readonly userSettings?: (folders: Folders) => ReadonlyArray<string>
+  readonly projectSettings?: ReadonlyArray<string>
 }
+
+const VSCODE_EDITIONS = ["Code", "Code - Insiders", "VSCodium"]
+const codexFile = ({ home, variables }: Folders) => [`${variables["CODEX_HOME"] || `${home}/.codex`}/config.toml`]
+const copilotHome = ({ home, variables }: Folders) => variables["COPILOT_HOME"] || `${home}/.copilot`
+const zedFiles = ({ config, apps }: Folders) => [`${config}/zed/settings.json`, `${apps}/Zed/settings.json`]
 
 const CLIENTS: Readonly<Record<string, Client>> = {
   "claude-code": {
@@ -43,6 +55,12 @@ const CLIENTS: Readonly<Record<string, Client>> = {
     user: ({ home, variables }) => [`${variables["CLAUDE_CONFIG_DIR"] || home}/.claude.json`],
     project: [".mcp.json"],
     telltale: ".claude.json",
+    userSettings: ({ home, variables: { CLAUDE_CONFIG_DIR: moved }, system }) => [
+      `${moved || home}/.claude.json`,
+      `${moved || `${home}/.claude`}/settings.json`,
+      `${system("claude-code", "ClaudeCode")}/managed-settings.json`,
+    ],
+    projectSettings: [".claude/settings.json", ".claude/settings.local.json"],
   },
   "claude-desktop": {
     label: "Claude Desktop",
@@ -50,37 +68,58 @@ const CLIENTS: Readonly<Record<string, Client>> = {
       [...claudePackages, apps].map((folder) => `${folder}/Claude/claude_desktop_config.json`),
     telltale: "claude_desktop_config.json",
   },
-  cursor: { label: "Cursor", user: ({ home }) => [`${home}/.cursor/mcp.json`], project: [".cursor/mcp.json"] },
+  cursor: {
+    label: "Cursor",
+    user: ({ home }) => [`${home}/.cursor/mcp.json`],
+    project: [".cursor/mcp.json"],
+    userSettings: ({ home, config, variables }) =>
+      [variables["CURSOR_CONFIG_DIR"] || `${home}/.cursor`, `${config}/cursor`].map(
+        (folder) => `${folder}/cli-config.json`,
+      ),
+    projectSettings: [".cursor/cli.json"],
+  },
   vscode: {
     label: "VS Code",
+    dialect: DIALECTS.vscode,
     user: ({ apps }) =>
-      ["Code", "Code - Insiders", "VSCodium"].flatMap((edition) => [
+      VSCODE_EDITIONS.flatMap((edition) => [
         `${apps}/${edition}/User/mcp.json`,
         `${apps}/${edition}/User/settings.json`,
       ]),
     project: [".vscode/mcp.json"],
+    userSettings: ({ apps }) => VSCODE_EDITIONS.map((edition) => `${apps}/${edition}/User/settings.json`),
+    projectSettings: [".vscode/settings.json"],
   },
   copilot: {
     label: "GitHub Copilot CLI",
     dialect: DIALECTS.milliseconds,
-    user: ({ home }) => [`${home}/.copilot/mcp-config.json`],
+    user: (folders) => [`${copilotHome(folders)}/mcp-config.json`],
+    userSettings: (folders) => ["config.json", "settings.json"].map((name) => `${copilotHome(folders)}/${name}`),
   },
   codex: {
     label: "Codex",
-    user: ({ home, variables }) => [`${variables["CODEX_HOME"] || `${home}/.codex`}/config.toml`],
+    dialect: DIALECTS.codex,
+    user: codexFile,
     project: [".codex/config.toml"],
+    userSettings: codexFile,
+    projectSettings: [".codex/config.toml"],
   },
   gemini: {
     label: "Gemini CLI",
     dialect: DIALECTS.gemini,
     user: ({ home }) => [`${home}/.gemini/settings.json`],
     project: [".gemini/settings.json"],
+    userSettings: ({ home }) =>
+      ["settings.json", "mcp-server-enablement.json", "policies/*.toml"].map((name) => `${home}/.gemini/${name}`),
+    projectSettings: [".gemini/settings.json"],
   },
   opencode: {
     label: "opencode",
     dialect: DIALECTS.opencode,
     user: ({ config }) => [`${config}/opencode/opencode.jsonc`, `${config}/opencode/opencode.json`],
     project: ["opencode.jsonc", "opencode.json"],
+    userSettings: ({ config }) => [`${config}/opencode/opencode.json`, `${config}/opencode/opencode.jsonc`],
+    projectSettings: ["opencode.json", "opencode.jsonc"],
   },
   windsurf: {
     label: "Windsurf",
@@ -108,8 +147,9 @@ const CLIENTS: Readonly<Record<string, Client>> = {
   zed: {
     label: "Zed",
     dialect: DIALECTS.seconds,
-    user: ({ config, apps }) => [`${config}/zed/settings.json`, `${apps}/Zed/settings.json`],
+    user: zedFiles,
     project: [".zed/settings.json"],
+    userSettings: zedFiles,
   },
 }
 
@@ -126,10 +166,16 @@ const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, F
     home,
     apps,
     config,
-    editors: ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"].map((name) => `${apps}/${name}/User`),
+    editors: [...VSCODE_EDITIONS, "Cursor", "Windsurf"].map((name) => `${apps}/${name}/User`),
     claudePackages: installed
       .filter((name) => name.startsWith("Claude_"))
       .map((name) => `${packages}/${name}/LocalCache/Roaming`),
+    system: (linux, elsewhere) =>
+      platform === "win32"
+        ? `${variables["ProgramFiles"] || "C:/Program Files"}/${elsewhere}`
+        : platform === "darwin"
+          ? `/Library/Application Support/${elsewhere}`
+          : `/etc/${linux}`,
     variables,
   }
 })
@@ -178,8 +224,27 @@ export const identifyFile = Effect.fnUntraced(function* (
     ...filesOf("user", ({ telltale }) => (telltale ? [telltale] : [])),
     ...filesOf("project", ({ project = [] }) => project),
   ]
-  const known =
-    (yield* existingFiles(root)).get(yield* (yield* Files).realPath(absolute)) ??
-    endings.find((ending) => absolute.endsWith(path.sep + ending.file))
-  return known && { ...known, file: absolute }
+  const known = (yield* existingFiles(root)).get(yield* (yield* Files).realPath(absolute))
+  if (known) return known
+  const alike = endings.find((ending) => absolute.endsWith(path.sep + ending.file))
+  if (alike?.level !== "project") return alike && { ...alike, file: absolute }
+  return { ...alike, file: absolute, root: absolute.slice(0, -alike.file.length - 1) }
+})
+
+/** The files that may restrict a client's servers, the weakest first. Without a root, only the user's. */
+export const settingsFilesOf = Effect.fnUntraced(function* (client: string, root: string | undefined) {
+  const files = yield* Files
+  const { userSettings, projectSettings = [] } = CLIENTS[client] ?? {}
+  const patterns = [
+    ...(userSettings?.(yield* findFolders) ?? []),
+    ...(root === undefined ? [] : projectSettings.map((file) => path.join(root, file))),
+  ].map((file) => path.normalize(file))
+  const found = yield* Effect.forEach(new Set(patterns), (pattern) => {
+    const { dir, name, ext } = path.parse(pattern)
+    if (name !== "*") return Effect.succeed([pattern])
+    return Effect.map(files.list(dir), (names) =>
+      names.filter((each) => each.endsWith(ext)).map((each) => path.join(dir, each)),
+    )
+  })
+  return found.flat()
 })

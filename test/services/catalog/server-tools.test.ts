@@ -14,6 +14,8 @@ it.each([
   [{ allow: ["get_[!a]"] }, ["get_b"]],
   [{ allow: ["get_[ab]", ""] }, ["get_a", "get_b"]],
   [{ allow: ["*read", "查*"] }, ["fs/read", "查询"]],
+  [{ allow: ["*read", "get_a"], deny: ["fs_read"] }, ["get_a"]],
+  [{ allow: ["fs_read"] }, []],
   [{ allow: ["mcp__db__get_*"] }, ["get_a", "get_b"]],
   [{ allow: ["mcp__other__*", "!get_a"] }, []],
 ])("allows by the rules %j", (rules, allowed) => {

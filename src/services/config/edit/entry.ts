@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util"
 import * as Result from "effect/Result"
+import { RemoteConfig, StdioConfig } from "../../../domain/entry.ts"
 import { configOf, type FileConfig } from "../entry/config.ts"
 import { fieldsOf, isMapping, isRow, type Mapping, propertyOf, plainKey } from "../entry/fields.ts"
-import { flag } from "../entry/values.ts"
+import { saysNo, saysYes } from "../entry/values.ts"
 import { attempt } from "../refusal.ts"
 import type { ServerList } from "../shape.ts"
 import { draftOf } from "./reconcile.ts"
@@ -20,14 +21,12 @@ function drop(raw: Mapping, ...names: ReadonlyArray<string>): void {
 /** Every field, with the other clients' keys that are read into it. */
 const SOURCES: Record<string, ReadonlyArray<string>> = {
   ...Object.fromEntries(
-    ["type", "command", "args", "url", "docs", "envFile", "cwd", "description", "disabled", "enabled", "mode"]
-      .concat("subagents", "roots", "idleTimeoutMs", "reconnect", "maxInstructionBytes", "maxResultBytes", "share")
-      .map((field) => [field, []]),
+    ["type", "docs", ...Object.keys({ ...StdioConfig.fields, ...RemoteConfig.fields })].map((field) => [field, []]),
   ),
   env: ["envvars"],
   headers: ["envhttpheaders", "bearertokenenvvar", "bearertoken"],
   oauth: ["auth", "scopes", "oauthresource"],
-  tools: ["includetools", "excludetools"],
+  tools: ["includetools", "excludetools", "defaulttoolsapprovalmode"],
   toolCallTimeoutMs: ["tooltimeoutsec"],
   startupTimeoutMs: ["startuptimeoutsec"],
 }
@@ -59,8 +58,9 @@ function typeWord(type: unknown, key: string, written: unknown): unknown {
 }
 
 function setField(raw: Mapping, list: ServerList, field: string, current: Mapping, wanted: Mapping): void {
-  const timeoutField = list.dialect?.timeoutIsStartup ? "startupTimeoutMs" : "toolCallTimeoutMs"
-  drop(raw, ...(SOURCES[field] ?? []), ...(field === timeoutField ? ["timeout"] : []))
+  const readsTimeout =
+    field === "toolCallTimeoutMs" || (field === "startupTimeoutMs" && list.dialect?.timeoutCoversStart)
+  drop(raw, ...(SOURCES[field] ?? []), ...(readsTimeout ? ["timeout"] : []))
   const fields = fieldsOf(raw)
   const line = propertyOf(fields, "command")
   if ((field === "command" || field === "args") && Array.isArray(line?.value) && wanted["command"]) {
@@ -102,15 +102,13 @@ export function rewrite(raw: Mapping, list: ServerList, config: FileConfig): voi
   }
 }
 
-const reads = (value: unknown, as: boolean): boolean => Result.getOrUndefined(attempt(() => flag(value, ""))) === as
-
 export function switchOff(raw: Mapping): void {
   const { parent = raw, key = "disabled", value } = fieldsOf(raw).get("disabled")?.[0] ?? {}
-  if (!reads(value, true)) put(parent, key, true)
+  if (!saysYes(value)) put(parent, key, true)
 }
 
 export function switchOn(raw: Mapping): void {
   const fields = fieldsOf(raw)
-  for (const { parent, key, value } of fields.get("disabled") ?? []) if (!reads(value, false)) delete parent[key]
-  for (const { parent, key, value } of fields.get("enabled") ?? []) if (!reads(value, true)) delete parent[key]
+  for (const { parent, key, value } of fields.get("disabled") ?? []) if (!saysNo(value)) delete parent[key]
+  for (const { parent, key, value } of fields.get("enabled") ?? []) if (!saysYes(value)) delete parent[key]
 }

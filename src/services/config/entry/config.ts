@@ -1,14 +1,14 @@
 import type { MaskConfig, ServerConfig } from "../../../domain/entry.ts"
-import type { Reason } from "../../../domain/reason.ts"
 import { fieldReason } from "../../../domain/reasons/field.ts"
-import { mapFields, mapLiterals } from "../../../domain/variables.ts"
 import type { Dialect } from "../dialect.ts"
 import { refuse } from "../refusal.ts"
 import { type Fields, fieldsOf, isFilled, isMapping, propertyOf, plainKey } from "./fields.ts"
 import { optionsOf } from "./options.ts"
 import { remoteOf } from "./remote.ts"
+import type { Slip } from "./slips.ts"
 import { stdioOf } from "./stdio.ts"
-import { compact, get, text } from "./values.ts"
+import { compact, get, saysNo, saysYes, text } from "./values.ts"
+import { withOwnVariables } from "./variables.ts"
 
 /** What a config file can say of a server. */
 export type FileConfig = ServerConfig | MaskConfig
@@ -61,14 +61,6 @@ function targetOf(fields: Fields, dialect: Dialect): ServerConfig {
   return refuse(fieldReason(isExtension ? "fromExtension" : "noTarget"))
 }
 
-const withBraces = (config: FileConfig): FileConfig =>
-  mapFields(config, (value, { kind }) =>
-    mapLiterals(value, (literal) => {
-      const braced = literal.replace(/\$([A-Za-z_]\w*)/g, "${$1}")
-      return kind === "env" ? braced.replace(/%([A-Za-z_]\w{2,})%/g, "${$1}") : braced
-    }),
-  )
-
 /** One entry, in any client's spelling. */
 export function configOf(raw: unknown, dialect: Dialect = {}): FileConfig {
   if (!isMapping(raw)) refuse(fieldReason("notAnEntry"))
@@ -76,20 +68,14 @@ export function configOf(raw: unknown, dialect: Dialect = {}): FileConfig {
   const options = optionsOf(fields, dialect)
   if (options.disabled && !impliedKind(fields)) return compact({ ...options, disabled: true })
   const config = compact(Object.assign(targetOf(fields, dialect), options))
-  return dialect.shellVariables ? withBraces(config) : config
+  return withOwnVariables(config, dialect)
 }
 
-const HELPERS = ["headersHelper", "http_headers_helper"]
-const FOREIGN_VARIABLE = /\{(file|command|config|workspaceFolder):/
-
-/** A quick test of a file's text, so that most files skip `caveatOf` for each entry. */
-export const mayHaveCaveats = (source: string): boolean =>
-  FOREIGN_VARIABLE.test(source) || HELPERS.some((key) => source.includes(key))
-
-/** What a usable entry asks for that only its own client can do. */
-export function caveatOf(raw: unknown, config: FileConfig): Reason | undefined {
-  const helper = isMapping(raw) && HELPERS.find((key) => raw[key])
-  if (helper) return fieldReason("helperNotRun", helper)
-  const kind = FOREIGN_VARIABLE.exec(JSON.stringify(config))?.[1]
-  return kind ? fieldReason("foreignVariable", kind) : undefined
+/** Whether an entry that cannot be used was meant to be required, and is not switched off. */
+export function isRequired(raw: unknown, slips: ReadonlyArray<Slip>): boolean {
+  const fields = fieldsOf(isMapping(raw) ? raw : {})
+  const value = (field: string): unknown => propertyOf(fields, field)?.value
+  const asks = value("required") !== undefined && !saysNo(value("required"))
+  const isOff = saysYes(value("disabled")) || saysNo(value("enabled"))
+  return !isOff && (asks || slips.some(({ meant, stops }) => stops && meant === "required"))
 }

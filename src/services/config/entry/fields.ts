@@ -16,20 +16,25 @@ export interface Property {
 }
 
 /** Other clients' words for our fields. */
-const SYNONYMS = new Map([
-  ["transport", "type"],
-  ["transporttype", "type"],
-  ["serverurl", "url"],
-  ["baseurl", "url"],
-  ["httpurl", "url"],
-  ["environment", "env"],
-  ["httpheaders", "headers"],
-  ["workingdirectory", "cwd"],
-  ["isactive", "enabled"],
-  ["enabledtools", "includetools"],
-  ["disabledtools", "excludetools"],
-  ["scope", "scopes"],
-])
+export const SYNONYMS = new Map(
+  Object.entries({
+    transport: "type",
+    transportType: "type",
+    serverUrl: "url",
+    baseUrl: "url",
+    httpUrl: "url",
+    environment: "env",
+    http_headers: "headers",
+    workingDirectory: "cwd",
+    isActive: "enabled",
+    enabled_tools: "includetools",
+    allowedTools: "includetools",
+    disabledTools: "excludetools",
+    blockedTools: "excludetools",
+    scope: "scopes",
+  }),
+)
+const FIELD_OF = new Map(Array.from(SYNONYMS, ([word, field]) => [plainKey(word), field]))
 
 /** Some shapes keep an entry's fields one level down: a Cordis row, a `transport` object, Zed's older `command`. */
 const NESTS = new Set(["config", "transport", "command"])
@@ -45,7 +50,7 @@ export function fieldsOf(raw: Mapping): Fields {
       const plain = nest === "command" && key === "path" ? "command" : plainKey(key)
       if (NESTS.has(plain) && isMapping(value) && (plain !== "config" || isRow(parent))) collect(value, plain)
       else {
-        const field = SYNONYMS.get(plain) ?? plain
+        const field = FIELD_OF.get(plain) ?? plain
         const property = { parent, key, value }
         if (!fields.get(field)?.push(property)) fields.set(field, [property])
       }

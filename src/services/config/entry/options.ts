@@ -1,39 +1,14 @@
-import { type Options, type Reconnect, Share, type ToolRules } from "../../../domain/entry.ts"
+import { type Options, type Reconnect, Share } from "../../../domain/entry.ts"
 import { MAX_DELAY_MS } from "../../../domain/limits.ts"
-import { fieldReason } from "../../../domain/reasons/field.ts"
 import type { Dialect } from "../dialect.ts"
-import { refuse } from "../refusal.ts"
-import { type Fields, isFilled, isMapping, propertyOf, plainKey } from "./fields.ts"
+import { type Fields, isFilled, isMapping, propertyOf } from "./fields.ts"
+import { toolRulesOf } from "./tool-rules.ts"
 import { amount, compact, flag, get, names, nested, oneOf, prose, type Reader, whole } from "./values.ts"
 
 const delay = whole(1)
 const delayOrNever = whole(0)
 const count = whole(1, Number.MAX_SAFE_INTEGER)
 const mode = oneOf("eager", "lazy")
-
-const RULES = ["allow", "deny", "ask", "approve", "pin"]
-
-const toolRules: Reader<ToolRules | undefined> = (value, key) => {
-  // A list of objects is another client's cache of the server's tools.
-  if (Array.isArray(value) && value.some(isMapping)) return undefined
-  if (!isMapping(value)) return names(value, key).includes("*") ? undefined : { allow: names(value, key) }
-  // A misspelt rule would leave open the tools that it was meant to hide.
-  const unknown = Object.keys(value).find((rule) => !RULES.includes(plainKey(rule)) && !isMapping(value[rule]))
-  if (unknown !== undefined) refuse(fieldReason("unknownRule", `${key}.${unknown}`, RULES))
-  const rules = nested(value, key)
-  return compact(Object.fromEntries(RULES.map((rule) => [rule, get(rules, rule, names)])))
-}
-
-const listsTools: Reader<boolean> = (value) => typeof value === "string" || (Array.isArray(value) && value.length > 0)
-
-function toolsOf(fields: Fields): ToolRules | undefined {
-  const misplaced = ["allow", "deny", "ask"].find((rule) => get(fields, rule, listsTools))
-  if (misplaced) refuse(fieldReason("misplacedRule", misplaced))
-  const own = get(fields, "tools", toolRules)
-  const allow = get(fields, "includetools", names)
-  const deny = get(fields, "excludetools", names)
-  return allow || deny?.length ? { ...compact({ allow, deny }), ...own } : own
-}
 
 const reconnect: Reader<Reconnect> = (value, key) => {
   if (typeof value !== "object") return { enabled: flag(value, key) }
@@ -65,25 +40,33 @@ function switchOf(fields: Fields, field: string, off: boolean): boolean | undefi
     : !off
 }
 
+/** What `timeout` limits. opencode 2 has one for each phase. */
+function timeoutsOf(fields: Fields, { timeoutUnit, timeoutCoversStart }: Dialect): { call?: number; start?: number } {
+  const phases = propertyOf(fields, "timeout")?.value
+  if (isMapping(phases)) {
+    const limit = (phase: string) => foreignLimit(nested(phases, "timeout"), phase, "ms")
+    return { call: limit("execution") ?? limit("request"), start: limit("startup") }
+  }
+  const call = foreignLimit(fields, "timeout", timeoutUnit)
+  return { call, start: timeoutCoversStart ? call : undefined }
+}
+
 export function optionsOf(fields: Fields, dialect: Dialect): Options {
-  const timeout = foreignLimit(fields, "timeout", dialect.timeoutUnit)
+  const timeouts = timeoutsOf(fields, dialect)
   return {
     description: get(fields, "description", prose),
     disabled: switchOf(fields, "disabled", true),
     enabled: switchOf(fields, "enabled", false),
+    required: get(fields, "required", flag),
     mode: get(fields, "mode", mode),
-    tools: toolsOf(fields),
+    tools: toolRulesOf(fields),
     subagents: get(fields, "subagents", subagents),
     share: get(fields, "share", oneOf(...Share.literals)),
     roots: get(fields, "roots", flag),
     toolCallTimeoutMs:
-      get(fields, "toolcalltimeoutms", delay) ??
-      foreignLimit(fields, "tooltimeoutsec", "s") ??
-      (dialect.timeoutIsStartup ? undefined : timeout),
+      get(fields, "toolcalltimeoutms", delay) ?? foreignLimit(fields, "tooltimeoutsec", "s") ?? timeouts.call,
     startupTimeoutMs:
-      get(fields, "startuptimeoutms", delay) ??
-      foreignLimit(fields, "startuptimeoutsec", "s") ??
-      (dialect.timeoutIsStartup ? timeout : undefined),
+      get(fields, "startuptimeoutms", delay) ?? foreignLimit(fields, "startuptimeoutsec", "s") ?? timeouts.start,
     idleTimeoutMs: get(fields, "idletimeoutms", delayOrNever),
     reconnect: get(fields, "reconnect", reconnect),
     maxResultBytes: get(fields, "maxresultbytes", count),

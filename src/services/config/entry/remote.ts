@@ -37,7 +37,7 @@ function headersOf(fields: Fields): StringMap | undefined {
   if (!fromEnv && !token) return headers
   return {
     ...headers,
-    ...Record.map(fromEnv ?? {}, (name) => `\${${name}}`),
+    ...Record.map(fromEnv ?? {}, (name) => `\${${name}:-}`),
     ...(token && { Authorization: `Bearer ${token}` }),
   }
 }
@@ -73,12 +73,6 @@ function oauthOf(fields: Fields): RemoteConfig["oauth"] {
   return own !== false && (scopes || resource !== undefined) ? compact({ scopes, resource, ...own }) : own
 }
 
-function bareType(url: string, { bareUrl }: Dialect): RemoteConfig["type"] {
-  if (bareUrl !== "by-path") return bareUrl
-  if (hasPlaceholder(url)) return undefined
-  return /\/mcp\/?$/.test(new URL(url).pathname) ? "http" : "sse"
-}
-
 export function remoteOf(fields: Fields, type: RemoteConfig["type"], dialect: Dialect): RemoteConfig {
   const [first, ...others] = fields.get("url")?.filter(isFilled) ?? []
   if (!first) refuse(fieldReason("noUrl"))
@@ -87,7 +81,7 @@ export function remoteOf(fields: Fields, type: RemoteConfig["type"], dialect: Di
   if (conflicting) refuse(fieldReason("disagree", first.key, conflicting.key))
   const saysHttp = [first, ...others].some(({ key }) => plainKey(key) === "httpurl")
   return {
-    type: type ?? (saysHttp ? "http" : bareType(url, dialect)),
+    type: type ?? (saysHttp ? "http" : dialect.bareUrl),
     url,
     headers: headersOf(fields),
     oauth: oauthOf(fields),

@@ -22,10 +22,10 @@ const words: Reader<ReadonlyArray<string>> = (value, key) => {
   return isCommandLine(command) ? splitCommands(command).flat() : [command]
 }
 
-/** Codex lists the variables to pass on, by name or as `{name, source}`. */
+/** Codex lists the variables to pass on if they are set, by name or as `{name, source}`. */
 const passedOn: Reader<Record<string, string>> = (value, key) => {
   const listed = Array.isArray(value) ? value.map((item) => (isMapping(item) ? item["name"] : item)) : value
-  return Object.fromEntries(texts(listed, key).map((name) => [name, `\${${name}}`]))
+  return Object.fromEntries(texts(listed, key).map((name) => [name, `\${${name}:-}`]))
 }
 
 export function stdioOf(fields: Fields): StdioConfig {

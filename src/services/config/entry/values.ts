@@ -75,11 +75,16 @@ export const textMap: Reader<Record<string, string>> = (value, key) =>
       .map(([name, item]) => [name, text(item, `${key}.${name.split(/[=:\s]/, 1)[0]}`)]),
   )
 
-export const flag: Reader<boolean> = (value, key) => {
-  const word = typeof value === "object" ? "" : trimmed(value, key)
-  if (/^(?:true|yes|on|1)$/i.test(word)) return true
-  return /^(?:false|no|off|0)$/i.test(word) ? false : mismatch(value, key, fieldReason("notBoolean", key))
-}
+const says =
+  (words: RegExp) =>
+  (value: unknown): boolean =>
+    (typeof value === "string" || typeof value === "number" || typeof value === "boolean") &&
+    words.test(String(value).trim())
+export const saysYes = says(/^(?:true|yes|on|1)$/i)
+export const saysNo = says(/^(?:false|no|off|0)$/i)
+
+export const flag: Reader<boolean> = (value, key) =>
+  saysYes(value) || (saysNo(value) ? false : mismatch(value, key, fieldReason("notBoolean", key)))
 
 const numberOf = (value: unknown): number =>
   typeof value === "number" || (typeof value === "string" && value.trim()) ? Number(value) : NaN

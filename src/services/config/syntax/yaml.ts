@@ -2,6 +2,7 @@ import * as Yaml from "yaml"
 import { LIMITS } from "../../../domain/limits.ts"
 import { configReason } from "../../../domain/reasons/config.ts"
 import { syntaxReason } from "../../../domain/reasons/syntax.ts"
+import { fromProcessEnv } from "../entry/variables.ts"
 import { refuse } from "../refusal.ts"
 import { asWritten, type Member, type Parsed, Tagged, type Tree } from "./tree.ts"
 
@@ -31,9 +32,10 @@ const firstError = (documents: ReadonlyArray<Yaml.Document>): Yaml.YAMLError | u
 
 /** Respells the host's `!!js process.env.NAME`, alone or in a template string, as `${NAME}`. */
 function asVariables(code: string): string | undefined {
-  const template = /^process\.env\.\w+$/.test(code) ? `\${${code}}` : /^`([^`\\]*)`$/.exec(code)?.[1]
-  if (template === undefined || /\$\{(?!process\.env\.\w+\})/.test(template)) return undefined
-  return template.replaceAll("${process.env.", "${")
+  const template = code.startsWith("process.env") ? `\${${code}}` : /^`([^`\\]*)`$/.exec(code)?.[1]
+  if (template === undefined || /\$\{(?!\s*process\.env)/.test(template)) return undefined
+  const respelled = fromProcessEnv(template)
+  return respelled.includes("process.env") ? undefined : respelled
 }
 
 function valueOf(document: Yaml.Document): unknown {

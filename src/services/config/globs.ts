@@ -1,0 +1,28 @@
+// Globs as other clients have them: `*` and `?`, and nothing else special.
+
+/** The globs of which the rest of a name must match one, for a name that starts with `prefix` to match `glob`. */
+export function afterPrefix(glob: string, prefix: string): ReadonlyArray<string> {
+  function afterLetter(rest: string, letter: string): ReadonlyArray<string> {
+    if (rest.startsWith("*")) return [rest, ...afterLetter(rest.slice(1), letter)]
+    return rest.startsWith(letter) || (rest.startsWith("?") && letter !== "*") ? [rest.slice(1)] : []
+  }
+  let rests = [glob.replace(/\*+/g, "*")]
+  for (const letter of prefix) {
+    if (rests.length === 0) break
+    rests = [...new Set(rests.flatMap((rest) => afterLetter(rest, letter)))]
+  }
+  return rests.includes("*") ? ["*"] : rests
+}
+
+/** Whether `glob` matches a name, or every name that another glob matches. */
+export const covers = (glob: string, name: string): boolean =>
+  afterPrefix(glob, name).some((rest) => rest === "" || rest === "*")
+
+export const isGlob = (text: string): boolean => /[*?[{]/.test(text)
+
+/** False only if no name can match both. */
+export function mayOverlap(one: string, other: string): boolean {
+  if (!isGlob(one) || !isGlob(other)) return covers(one, other) || covers(other, one)
+  const [head = "", otherHead = ""] = [one, other].map((glob) => glob.split(/[*?]/, 1)[0])
+  return head.startsWith(otherHead) || otherHead.startsWith(head)
+}

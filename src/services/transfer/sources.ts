@@ -1,0 +1,139 @@
+import path from "node:path"
+import { isDeepStrictEqual } from "node:util"
+import * as Arr from "effect/Array"
+import * as Effect from "effect/Effect"
+import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
+import { invalid, NotFound } from "../../domain/errors.ts"
+import { LIMITS } from "../../domain/limits.ts"
+import type { Import } from "../../domain/requests.ts"
+import { importReason } from "../../domain/reasons/import.ts"
+import { transferReason } from "../../domain/reasons/transfer.ts"
+import { readPasted } from "../config/paste.ts"
+import { readConfig } from "../config/read.ts"
+import type { Settings } from "../config/restrictions/restriction.ts"
+import { formatOf, parseText } from "../config/syntax/parse.ts"
+import type { Parsed } from "../config/syntax/tree.ts"
+import { problemOf } from "../desired/sources.ts"
+import { Environment } from "../ports/environment.ts"
+import { Files } from "../ports/files.ts"
+import { suggest } from "../search/suggest.ts"
+import { CLIENT_IDS, type ClientFile, findClientFiles, identifyFile, settingsFilesOf } from "./clients.ts"
+import { readHostRows } from "./host-rows.ts"
+import { PATCH_FILE } from "./patch-files.ts"
+
+// Reads what an import is asked to take.
+
+export interface Found extends Declarations {
+  readonly level: ClientFile["level"]
+  /** They are this project's alone, whatever scope the others go to. */
+  readonly isLocal?: boolean
+}
+
+/** A server that its client confines, as in a sandbox, is saved switched off: here nothing would confine it. */
+function holdBack({ entries, problems }: Declarations): Declarations {
+  const confined = new Set(
+    problems.flatMap(({ server, message }) => (message.code === "import.notConfined" ? [server] : [])),
+  )
+  const held = (entry: Entry): Entry => ({ ...entry, config: { ...entry.config, enabled: false } })
+  return { entries: entries.map((entry) => (confined.has(entry.name) ? held(entry) : entry)), problems }
+}
+
+const orProblem = <R>(read: Effect.Effect<Declarations, Problem, R>): Effect.Effect<Declarations, never, R> =>
+  Effect.match(read, { onSuccess: holdBack, onFailure: (problem) => ({ entries: [], problems: [problem] }) })
+
+const EMPTY: Parsed = { documents: [], trees: [] }
+
+const readText = (file: string) =>
+  Files.use((files) => Effect.mapError(files.read(file, LIMITS.configBytes), problemOf))
+
+/** A file that may hold restrictions, and cannot be read, keeps the servers from being imported without them. */
+const settingsOf = Effect.fnUntraced(function* (client: ClientFile, root: string | undefined) {
+  const project = client.root ?? root
+  const found: Array<Settings> = []
+  for (const file of yield* Effect.mapError(settingsFilesOf(client.client, project), problemOf)) {
+    const { documents } = yield* readText(file).pipe(
+      Effect.flatMap((text) => (text ? parseText(file, text, formatOf(file, text)) : Effect.succeed(EMPTY))),
+      Effect.mapError((problem) =>
+        file === client.file
+          ? problem
+          : { ...problem, message: importReason("settingsUnreadable", client.file, problem.message) },
+      ),
+    )
+    found.push(...documents.map((document) => ({ file, document })))
+  }
+  return found
+})
+
+/** Without a root, what the file says for every project. */
+export const readFile = Effect.fnUntraced(function* (
+  file: string,
+  root: string | undefined,
+  client: ClientFile | undefined,
+) {
+  const read = Effect.gen(function* () {
+    const text = (yield* readText(file)) ?? ""
+    // The host's patch file has rows of every other plugin too.
+    if (path.basename(file) === PATCH_FILE) {
+      const { rows, problems } = yield* readHostRows(file, text, "import")
+      return { entries: rows, problems }
+    }
+    const settings = client && (yield* settingsOf(client, root))
+    return yield* readConfig({
+      file: client?.file ?? file,
+      text,
+      dialect: client?.dialect,
+      projectRoot: root,
+      settings,
+    })
+  })
+  return { ...(yield* orProblem(read)), level: client?.level ?? "project" } satisfies Found
+})
+
+/** A project may have servers of its own in a user's file, or restrict the user's. That must not reach other projects. */
+const readApart = Effect.fnUntraced(function* (
+  file: string,
+  root: string,
+  client: ClientFile | undefined,
+  scope: Import["scope"],
+) {
+  const here: Found = yield* readFile(file, root, client)
+  if (client?.level === "project" || (scope ?? here.level) === "project") return [here]
+  if (here.entries.length === 0) return [here]
+  const everywhere = yield* readFile(file, undefined, client)
+  const general = new Map(everywhere.entries.map(({ name, config }) => [name, config]))
+  const own = here.entries
+    .filter(({ name, config }) => !isDeepStrictEqual(config, general.get(name)))
+    .map((entry): Entry => {
+      const isSwitch = isDeepStrictEqual(entry.config, { ...general.get(entry.name), enabled: false })
+      return isSwitch ? { ...entry, config: { disabled: true } } : entry
+    })
+  // An entry that the project overrides is imported too, and so is no problem.
+  const isOverridden = ({ server = "", message }: Problem): boolean =>
+    message.code === "config.repeatedName" && general.has(server) && own.some(({ name }) => name === server)
+  const problems = Arr.union(
+    here.problems.filter((each) => !isOverridden(each)),
+    everywhere.problems,
+  )
+  return [
+    { ...everywhere, problems },
+    { entries: own, problems: [], level: "project", isLocal: true },
+  ] satisfies Array<Found>
+})
+
+export const readSource = Effect.fnUntraced(function* ({ from, cwd, scope }: Import, root: string) {
+  if ("text" in from) return [{ ...(yield* orProblem(readPasted(from.text))), level: "project" } satisfies Found]
+  const environment = yield* Environment
+  const file = path.resolve(
+    cwd || environment.cwd,
+    from.source.replace(/^~(?=[\\/])/, () => environment.userHome),
+  )
+  const info = yield* (yield* Files).stat(file)
+  const client = from.source.toLowerCase().replace(/[\s_]+/g, "-")
+  if (!CLIENT_IDS.includes(client) || (info && !info.isDirectory)) {
+    if (info) return yield* readApart(file, root, yield* identifyFile(file, root), scope)
+    return yield* new NotFound({ kind: "source", wanted: from.source, suggestions: suggest(client, CLIENT_IDS) })
+  }
+  const found = (yield* findClientFiles(root)).filter((candidate) => candidate.client === client)
+  if (found.length === 0) return yield* invalid(transferReason("clientNotFound", client))
+  return (yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))).flat()
+})

@@ -116,7 +116,7 @@ it("runs a tool that needs a task, and asks about a server's link", async () => 
   const web = await world.web()
   await web.api.post("servers/test")
   const chat = await web.open()
-  const call = (tool, args) => ["mcp_call", { server: "all", tool, arguments: args }]
+  const call = (tool, args) => [`mcp__all__${tool}`, args]
 
   expect((await chat.step(call("simulate-research-query", { topic: "tea" })))[0]).toContain("Research Report: tea")
   const url = "https://example.com/connect"

@@ -1,9 +1,11 @@
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { Options, type RemoteConfig, StringMap } from "./entry.ts"
-import { invalid, type InvalidInput } from "./errors.ts"
+import { invalid, type InvalidInput, type ServerError } from "./errors.ts"
 import { QMT, QMT_CHECKS } from "./qmt.ts"
+import type { Reason } from "./reason.ts"
 import { connectionReason } from "./reasons/connection.ts"
+import type { CheckResult } from "./status.ts"
 
 export const Endpoint = Schema.Struct({
   label: Schema.String,
@@ -82,3 +84,18 @@ export const endpointConfig = (connection: Connection, endpoint: Endpoint): Remo
   url: joinUrl(endpoint.baseUrl, connection.mcpPath),
   headers: endpoint.headers,
 })
+
+/** Says so if a bridge has only one of its two halves, which would otherwise look like an outage of the other. */
+export function missingHalf(
+  { mcpPath }: Connection,
+  mcp: { readonly ok: boolean; readonly error?: ServerError | undefined },
+  results: Readonly<Record<string, CheckResult>>,
+): Reason | undefined {
+  const asked = Object.values(results).filter(({ state, error }) => state !== "unconfigured" || error)
+  if (mcp.ok && asked.length > 0 && asked.every(({ state }) => state === "unconfigured"))
+    return connectionReason("mcpOnly")
+  const hasNoMcp = mcp.error?._tag === "WrongTransport" || mcp.error?._tag === "ProtocolFault"
+  return hasNoMcp && asked.some(({ state }) => state === "connected")
+    ? connectionReason("restOnly", mcpPath)
+    : undefined
+}

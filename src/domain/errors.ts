@@ -145,6 +145,19 @@ export class ChangedMeanwhile extends Schema.TaggedError<ChangedMeanwhile>()(
   { httpApiStatus: 409 },
 ) {}
 
+/** The change would send calls to an endpoint that is marked `confirm`. Repeat it with `confirmed` set to `label`. */
+export class ConfirmationNeeded extends Schema.TaggedError<ConfirmationNeeded>()(
+  "ConfirmationNeeded",
+  {
+    connection: Schema.String,
+    label: Schema.String,
+    baseUrl: Schema.String,
+    /** `start`: calls stay where they are until a host starts. */
+    from: Schema.Literals(["now", "start"]),
+  },
+  { httpApiStatus: 409 },
+) {}
+
 /** The entry is declared somewhere that we never write. */
 export class ReadOnlySource extends Schema.TaggedError<ReadOnlySource>()(
   "ReadOnlySource",
@@ -181,6 +194,7 @@ export const ActionError = Schema.Union([
   NotFound,
   AlreadyExists,
   ChangedMeanwhile,
+  ConfirmationNeeded,
   ReadOnlySource,
   FileError,
   LoginFailed,

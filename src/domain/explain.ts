@@ -2,6 +2,7 @@ import type { Problem } from "./entry.ts"
 import type { NotFound, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
 import type { Reason } from "./reason.ts"
+import { connectionReason } from "./reasons/connection.ts"
 import type { Incident } from "./status.ts"
 
 export interface Explanation {
@@ -236,6 +237,8 @@ export function explain(error: SwitchboardError): Explanation {
         [`${error.server} changed in ${error.file} meanwhile, so nothing was saved.`, "Look at it again, then repeat."],
         [`${error.file} 中的 ${error.server} 已被改动，本次未保存。`, "请重新查看后再试。"],
       )
+    case "ConfirmationNeeded":
+      return worded(connectionReason("ontoConfirm", error.connection, error.label, error.baseUrl, error.from))
     case "ReadOnlySource":
       return both(
         [

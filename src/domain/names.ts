@@ -37,3 +37,6 @@ export const normalName = (name: string): string =>
     .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{M}\p{N}]/gu, "")
+
+/** Equal for valid names of which the higher shadows the lower. */
+export const nameKey = (name: string): string => normalName(name) || name

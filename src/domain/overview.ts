@@ -4,6 +4,7 @@ import { Connection } from "./connection.ts"
 import { EntryConfig, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
 import { Localized } from "./localized.ts"
+import { Reason } from "./reason.ts"
 import { Exposure } from "./settings.ts"
 import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
 
@@ -111,6 +112,8 @@ export type HostRow = typeof HostRow.Type
 export const ConnectionView = Schema.Struct({
   ...Connection.fields,
   results: Schema.Record(Schema.String, CheckResult),
+  /** For a bridge with REST but no MCP, or the reverse. */
+  missingHalf: Schema.optional(Reason),
 })
 export type ConnectionView = typeof ConnectionView.Type
 
@@ -258,5 +261,6 @@ export const EndpointTest = Schema.Struct({
   label: Schema.String,
   mcp: TestResult,
   results: Schema.Record(Schema.String, CheckResult),
+  missingHalf: Schema.optional(Reason),
 })
 export type EndpointTest = typeof EndpointTest.Type

@@ -24,6 +24,10 @@ export const ServerRef = Schema.Struct({
 })
 export type ServerRef = typeof ServerRef.Type
 
+/** With the `revision` that the user was shown, the action is refused if the entry has changed since. */
+export const EntryRef = Schema.Struct({ ...ServerRef.fields, revision: optional(Schema.String) })
+export type EntryRef = typeof EntryRef.Type
+
 /** All of a server's instances in the project, unless one is named. */
 export const InstanceRef = Schema.Struct({ ...ServerRef.fields, instance: optional(Name) })
 export type InstanceRef = typeof InstanceRef.Type
@@ -41,14 +45,10 @@ export const AddServer = Schema.Struct({ ...Destination.fields, name: Name, conf
 export type AddServer = typeof AddServer.Type
 
 /** Replaces the entry. A value that is still masked keeps its secret. Also what `testDraft` takes. */
-export const UpdateServer = Schema.Struct({
-  ...ServerRef.fields,
-  config: JsonObject,
-  revision: optional(Schema.String),
-})
+export const UpdateServer = Schema.Struct({ ...EntryRef.fields, config: JsonObject })
 export type UpdateServer = typeof UpdateServer.Type
 
-export const SetEnabled = Schema.Struct({ ...ServerRef.fields, enabled: Schema.Boolean })
+export const SetEnabled = Schema.Struct({ ...EntryRef.fields, enabled: Schema.Boolean })
 export type SetEnabled = typeof SetEnabled.Type
 
 export const SetToolRule = Schema.Struct({
@@ -63,7 +63,13 @@ export type SetToolRule = typeof SetToolRule.Type
 export const SomeServers = Schema.Struct({ ...InProject.fields, names: optional(Strings) })
 export type SomeServers = typeof SomeServers.Type
 
-export const CallTool = Schema.Struct({ ...InProject.fields, name: Name, tool: Name, arguments: optional(JsonObject) })
+export const CallTool = Schema.Struct({
+  ...InProject.fields,
+  name: Name,
+  tool: Name,
+  arguments: optional(JsonObject),
+  revision: EntryRef.fields.revision,
+})
 export type CallTool = typeof CallTool.Type
 
 export const ReadResource = Schema.Struct({ ...InProject.fields, name: Name, uri: Name })
@@ -145,6 +151,13 @@ export type EditConnection = typeof EditConnection.Type
 /** Without a label: `removeEndpoint` removes the connection, `setDefault` clears it, `testEndpoints` tests all. */
 export const ConnectionRef = Schema.Struct({ name: Name, label: optional(Name) })
 export type ConnectionRef = typeof ConnectionRef.Type
+
+/** `confirmed` is the label of the `confirm` endpoint that the user has agreed to send calls to. */
+const confirmation = { confirmed: optional(Name) }
+export const UseEndpoint = Schema.Struct({ ...EndpointRef.fields, ...confirmation })
+export type UseEndpoint = typeof UseEndpoint.Type
+export const ConnectionChange = Schema.Struct({ ...ConnectionRef.fields, ...confirmation })
+export type ConnectionChange = typeof ConnectionChange.Type
 
 export const SecretRef = Schema.Struct({ name: Name })
 export const SetSecret = Schema.Struct({ name: Name, value: Schema.String })

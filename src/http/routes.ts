@@ -25,8 +25,9 @@ const finding = [E.NotFound, E.InvalidInput] as const
 /** From a request to that server. */
 const asking = [...finding, E.Unanswered, E.Rejected, E.CallRefused] as const
 const writing = [E.InvalidInput, E.FileError] as const
-const rewriting = [...writing, E.NotFound, E.ReadOnlySource] as const
 const downloading = [...writing, E.DownloadFailed] as const
+const rewriting = [...writing, E.NotFound, E.ReadOnlySource, E.ChangedMeanwhile] as const
+const switching = [E.FileError, E.NotFound, E.ConfirmationNeeded] as const
 
 export const inspection = group("inspection").add(
   get("overview", "/servers", { query: inProject, success: View.Overview }),
@@ -49,7 +50,11 @@ export const live = group("live").add(
 )
 
 export const diagnosis = group("diagnosis").add(
-  post("doctor", "/doctor", { payload: Request.InProject, success: list(View.Finding), error: finding }),
+  post("doctor", "/doctor", {
+    payload: Request.InProject,
+    success: list(View.Finding),
+    error: [...finding, E.FileError],
+  }),
 )
 
 export const qmt = group("qmt").add(
@@ -73,7 +78,11 @@ export const running = group("running").add(
   post("refresh", "/servers/refresh", { payload: Request.SomeServers, error: finding }),
   post("restart", "/servers/restart", { payload: Request.InstanceRef, success: View.TestResult, error: finding }),
   post("stop", "/servers/stop", { payload: Request.InstanceRef, success: Strings, error: finding }),
-  post("call", "/servers/call", { payload: Request.CallTool, success: JsonObject, error: asking }),
+  post("call", "/servers/call", {
+    payload: Request.CallTool,
+    success: JsonObject,
+    error: [...asking, E.ChangedMeanwhile],
+  }),
   post("readResource", "/servers/resource", {
     payload: Request.ReadResource,
     success: list(ResourceContent),
@@ -91,14 +100,14 @@ export const editing = group("editing").add(
   post("update", "/servers/update", {
     payload: Request.UpdateServer,
     success: View.Change,
-    error: [...rewriting, E.ChangedMeanwhile],
+    error: rewriting,
   }),
-  post("remove", "/servers/remove", { payload: Request.ServerRef, success: View.Change, error: rewriting }),
+  post("remove", "/servers/remove", { payload: Request.EntryRef, success: View.Change, error: rewriting }),
   post("setEnabled", "/servers/enable", { payload: Request.SetEnabled, success: View.Change, error: rewriting }),
   post("setToolRule", "/servers/tool-rule", {
     payload: Request.SetToolRule,
     success: View.Change,
-    error: [...rewriting, E.ChangedMeanwhile],
+    error: rewriting,
   }),
   post("testDraft", "/servers/test-draft", {
     payload: Request.UpdateServer,
@@ -127,9 +136,9 @@ export const connections = group("connections").add(
     payload: Request.EditConnection,
     error: [...writing, E.NotFound],
   }),
-  post("removeEndpoint", "/connections/remove", { payload: Request.ConnectionRef, error: [E.FileError, E.NotFound] }),
-  post("useEndpoint", "/connections/use", { payload: Request.EndpointRef, error: [...writing, E.NotFound] }),
-  post("setDefault", "/connections/default", { payload: Request.ConnectionRef, error: [E.FileError, E.NotFound] }),
+  post("removeEndpoint", "/connections/remove", { payload: Request.ConnectionChange, error: switching }),
+  post("useEndpoint", "/connections/use", { payload: Request.UseEndpoint, error: [...switching, E.InvalidInput] }),
+  post("setDefault", "/connections/default", { payload: Request.ConnectionChange, error: switching }),
   post("testEndpoints", "/connections/test", {
     payload: Request.ConnectionRef,
     success: list(View.EndpointTest),

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Prompt } from "../domain/catalog.ts"
 import type { StringMap } from "../domain/entry.ts"
 import { type ActionError, invalid } from "../domain/errors.ts"
-import { describe, describeProblem } from "../domain/explain.ts"
+import { describe, describeProblem, describeReason, explain } from "../domain/explain.ts"
 import { type Locale, say } from "../domain/localized.ts"
 import type { Overview } from "../domain/overview.ts"
 import { STATE_NAMES } from "../domain/status.ts"
@@ -17,6 +17,8 @@ export interface SlashOutcome {
 const USAGE =
   "/mcp, /mcp tools [server], /mcp refresh, /mcp use <connection> <label>, /mcp prompt <server> [name] [key=value]"
 
+const YES = "--yes"
+
 const wordsOf = (input: string): ReadonlyArray<string> =>
   (input.match(/(?:"[^"]*"|“[^”]*”|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|“([^”]*)”/g, "$1$2"))
 
@@ -24,8 +26,13 @@ function statusText({ servers, connections, problems }: Overview, locale: Locale
   const lines = servers
     .filter(({ shadowedBy }) => !shadowedBy)
     .map(({ name, state, toolCount, error }) => {
-      const endpoint = connections.find((connection) => connection.name === name)?.active
-      const detail = error ? describe(error, locale) : say(`${toolCount} tools`, `${toolCount} 个工具`)[locale]
+      const { active: endpoint, missingHalf } = connections.find((connection) => connection.name === name) ?? {}
+      const detail =
+        error && missingHalf
+          ? describeReason(missingHalf, locale)
+          : error
+            ? describe(error, locale)
+            : say(`${toolCount} tools`, `${toolCount} 个工具`)[locale]
       return `${name}${endpoint ? ` → ${endpoint}` : ""}: ${STATE_NAMES[state][locale]} · ${detail}`
     })
   const all = [...lines, ...problems.map((problem) => describeProblem(problem, locale))]
@@ -83,9 +90,22 @@ export const slashCommand = Effect.fnUntraced(function* (
       return { text: say(`The prompt ${wanted} is empty.`, `提示词 ${wanted} 的内容为空。`)[locale] }
     return { prompt, text: say(`Sent the prompt ${wanted} of ${name}.`, `已发送 ${name} 的提示词 ${wanted}。`)[locale] }
   }
-  if (verb === "use" && name && rest.length > 0)
-    yield* management.connections.useEndpoint({ name, label: rest.join(" ") })
-  else if (verb === "refresh") yield* management.running.test({ cwd, names: name ? [name, ...rest] : undefined })
+  if (verb === "use" && name && rest.length > 0) {
+    const label = rest.filter((word) => word !== YES).join(" ")
+    const switching = management.connections.useEndpoint({
+      name,
+      label,
+      confirmed: rest.includes(YES) ? label : undefined,
+    })
+    yield* Effect.catchTag(switching, "ConfirmationNeeded", (needed) => {
+      const again = `/mcp use ${name} ${label} ${YES}`
+      // The step comes first, since the conversation may show only the start of a line.
+      return invalid({
+        ...say(`Not switched yet. To confirm, send: ${again}`, `尚未切换。确认请发送：${again}`),
+        next: explain(needed).cause,
+      })
+    })
+  } else if (verb === "refresh") yield* management.running.test({ cwd, names: name ? [name, ...rest] : undefined })
   else if (verb !== "status") return yield* invalid({ en: `Use one of: ${USAGE}.`, zh: `用法：${USAGE}。` })
   return { text: statusText(yield* management.inspection.overview({ cwd }), locale) }
 })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { JsonObject } from "../domain/catalog.ts"
 import type { EntryConfig } from "../domain/entry.ts"
-import { type ActionError, invalid } from "../domain/errors.ts"
+import { type ActionError, ChangedMeanwhile, invalid } from "../domain/errors.ts"
 import { describe, describeProblem } from "../domain/explain.ts"
 import { type Localized, say } from "../domain/localized.ts"
 import type { Change, ServerView } from "../domain/overview.ts"
@@ -35,6 +35,17 @@ function questionOf(change: Localized, name: string, entry: EntryConfig): Locali
     `${change.zh}：${whole} · 读取的变量：${variables || "无"}`,
   )
 }
+
+const withSuccessor = (question: Localized, uncovered: ReadonlyArray<ServerView>): Localized =>
+  uncovered.reduce(
+    ({ en, zh }, { name, file, config }) =>
+      questionOf(
+        say(`${en} · That uncovers ${name} in ${file}`, `${zh} · 之后将改用 ${file} 中的 ${name}`),
+        name,
+        config,
+      ),
+    question,
+  )
 
 export const manage = Effect.fnUntraced(function* (
   { action, name, config, scope }: ManageInput,
@@ -94,7 +105,23 @@ export const manage = Effect.fnUntraced(function* (
 
   const { server } = yield* session.findServer(name)
   const view = yield* management.inspection.get({ cwd, name, scope })
-  const ref = { cwd, name, file: view.file }
+  const ref = { cwd, name, file: view.file, revision: view.revision }
+  const uncoveredBy = ({ name, file }: ServerView) =>
+    Effect.map(management.inspection.overview({ cwd }), ({ servers }) =>
+      servers.filter(({ shadowedBy }) => shadowedBy?.name === name && shadowedBy.file === file),
+    )
+  /** The entries under this one are part of what was shown. Its own `revision` is checked as it is written. */
+  const approvedAsShown = Effect.fnUntraced(function* (
+    question: Effect.Effect<Localized>,
+    write: Effect.Effect<Change, ActionError>,
+  ) {
+    const shown = yield* question
+    const changed = new ChangedMeanwhile({ server: name, file: view.file })
+    return yield* approved(
+      shown,
+      Effect.flatMap(question, (now) => (now.en === shown.en ? write : changed)),
+    )
+  })
   const about = (en: string, zh: string, entry: EntryConfig = view.config): Localized =>
     questionOf(
       say(`${en} the MCP server ${name} in ${view.file}`, `${zh} ${view.file} 中的 MCP 服务 ${name}`),
@@ -112,20 +139,20 @@ export const manage = Effect.fnUntraced(function* (
     case "update": {
       if (!config) return yield* noConfig
       const question = about("Replace", "替换", yield* entryOf(config))
-      return yield* Effect.flatMap(
-        approved(question, management.editing.update({ ...ref, config, revision: view.revision }, "model")),
-        tested,
-      )
+      return yield* Effect.flatMap(approved(question, management.editing.update({ ...ref, config }, "model")), tested)
     }
-    case "remove":
-      return {
-        removed: (yield* approved(about("Remove", "删除"), management.editing.remove(ref, "model"))).name,
-      }
+    case "remove": {
+      const question = Effect.map(uncoveredBy(view), (next) => withSuccessor(about("Remove", "删除"), next))
+      return { removed: (yield* approvedAsShown(question, management.editing.remove(ref, "model"))).name }
+    }
     case "enable":
     case "disable": {
       const enabled = action === "enable"
-      const question = enabled ? about("Switch on", "启用") : about("Switch off", "停用")
-      yield* approved(question, management.editing.setEnabled({ ...ref, enabled }, "model"))
+      // Switching on a bare mask starts the entry under it.
+      const uncovered = enabled && view.transport === "none" ? uncoveredBy(view) : Effect.succeed([])
+      const change = enabled ? about("Switch on", "启用") : about("Switch off", "停用")
+      const question = Effect.map(uncovered, (next) => withSuccessor(change, next))
+      yield* approvedAsShown(question, management.editing.setEnabled({ ...ref, enabled }, "model"))
       return brief(yield* management.inspection.get({ cwd, name }))
     }
   }

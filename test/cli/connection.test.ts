@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest"
 import { startBridge } from "../support/qmt-bridge.ts"
-import { newUser } from "./user.ts"
+import { httpServer, listen, sendJson } from "../support/servers/http.ts"
+import { hasTerminal, newUser } from "./user.ts"
 
 const QMT = "QMT_Bridge_MCP"
 
@@ -17,13 +18,51 @@ async function trader() {
 test("calls follow the active endpoint, through a switch and a removal", async () => {
   const { user, live, account } = await trader()
   expect(await account()).toBe("demo-paper")
-  expect(await user.ok(`connection use ${QMT} 实盘`)).toContain(`Calls go to 实盘 (${live.url})`)
+  expect(await user.ok(`connection use ${QMT} 实盘 --yes`)).toContain(`Calls go to 实盘 (${live.url})`)
   expect(await account()).toBe("demo-live")
   expect(await user.ok("connection list")).toMatch(/\* 实盘 .* active, asks first/)
   await user.ok(`connection remove ${QMT} 实盘`)
   expect(await account()).toBe("demo-paper")
   await user.ok(`connection remove ${QMT}`)
   expect(await user.json("connection list")).toEqual({ connections: [] })
+})
+
+test("a route onto a confirm endpoint needs --yes, or an answer on a terminal", async () => {
+  const { user, live, account } = await trader()
+  for (const line of [
+    `use ${QMT} 实盘`,
+    `default ${QMT} 实盘`,
+    `remove ${QMT} paper`,
+    `add ${QMT} more ${live.url} --confirm --default`,
+  ]) {
+    expect(await user.attempt(`connection ${line}`), line).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining(live.url),
+      stderr: expect.stringContaining("--yes"),
+    })
+  }
+  expect(await account()).toBe("demo-paper")
+  if (!hasTerminal) return
+  const typing = user.onTerminal(`connection use ${QMT} 实盘`)
+  await typing.shows(/y\/N/)
+  typing.type("y\n")
+  await typing.ended
+  expect(await account()).toBe("demo-live")
+})
+
+test("test explains a bridge that has only REST, or only MCP", async () => {
+  const user = newUser()
+  const rest = await listen(({ url }, response) =>
+    url.startsWith("/api/")
+      ? sendJson(response, 200, { data: Array(20_000).fill("a position") })
+      : sendJson(response, 404, { detail: "Not Found" }),
+  )
+  await user.ok(`connection add ${QMT} rest ${rest.origin}`)
+  await user.ok(`connection add ${QMT} mcp ${(await httpServer()).origin}`)
+  expect((await user.json(`connection test ${QMT}`)).endpoints.map(({ missingHalf }) => missingHalf)).toEqual([
+    expect.stringContaining("only REST"),
+    expect.stringContaining("only MCP"),
+  ])
 })
 
 test("there is no fallback when the active endpoint is down", async () => {
@@ -39,7 +78,7 @@ test("with no host running, a switch that the default would undo is refused", as
   const refused = await user.attempt(`connection use ${QMT} 实盘`)
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("connection default") })
   await user.ok(`connection default ${QMT} --clear`)
-  await user.ok(`connection use ${QMT} 实盘`)
+  await user.ok(`connection use ${QMT} 实盘 -y`)
   expect(await account()).toBe("demo-live")
 })
 

@@ -128,7 +128,8 @@ it("starts on the default, but a second host joins the first and a reload is no 
 
   const web = await world.web()
   await web.api.post("connections/edit", { name: QMT, label: "live", confirm: true })
-  await web.api.post("connections/use", { name: QMT, label: "live" })
+  await expect(web.api.post("connections/use", { name: QMT, label: "live" })).rejects.toMatchObject({ status: 409 })
+  await web.api.post("connections/use", { name: QMT, label: "live", confirmed: "live" })
   const chat = await web.open()
   await web.reload()
   expect(await chat.call(WRITE)).toContain('may have been switched to the endpoint "live"')

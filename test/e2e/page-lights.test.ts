@@ -179,6 +179,37 @@ pageSuite("the status lights and connections", (suite) => {
     await toast(chinese, "已连接：5 个工具")
   })
 
+  test("the default, and a removal that another tab has made a switch, ask as the chip does", async () => {
+    const { api } = suite.web
+    for (const label of ["live", "paper", "spare"]) {
+      await api.post("connections/add", {
+        name: "asking",
+        label,
+        baseUrl: (await bridge(label)).url,
+        confirm: label === "live",
+      })
+    }
+    const connection = async () => (await api.get("servers")).connections.find(({ name }) => name === "asking")
+    await api.post("connections/use", { name: "asking", label: "paper" })
+    const page = await suite.open()
+    const ui = await openSettings(page)
+    await tab(ui, "Connections")
+    const card = ui.getByRole("region", { name: "asking" })
+
+    await button(card, "Start with live by default").click()
+    await see(dialog(page), "Whenever a host starts")
+    await button(dialog(page), "Cancel").click()
+
+    await button(card, "Remove spare").click()
+    await api.post("connections/use", { name: "asking", label: "spare" })
+    await button(dialog(page), "Remove").click()
+    await see(dialog(page), "Switch to live?")
+    expect([(await connection()).active, (await connection()).default]).toEqual(["spare", undefined])
+    await button(dialog(page), "Switch").click()
+    await gone(row(card, "spare"))
+    expect((await connection()).active).toBe("live")
+  })
+
   test("a trial call that was confirmed for one endpoint is not sent to another", async () => {
     const [paper, live] = [await bridge("paper"), await bridge("live")]
     const { api } = suite.web
@@ -196,7 +227,7 @@ pageSuite("the status lights and connections", (suite) => {
     await button(tool, "Run").click()
     await see(dialog(page), `${QMT} (paper)`)
 
-    await api.post("connections/use", { name: QMT, label: "live" })
+    await api.post("connections/use", { name: QMT, label: "live", confirmed: "live" })
     await button(dialog(page), "Run").click()
     await see(dialog(page), "no longer uses paper, so nothing was sent")
     expect([...paper.calls, ...live.calls]).toEqual([])

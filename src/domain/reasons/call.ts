@@ -12,6 +12,11 @@ export const callReason = catalogue("call", {
     zh: `本步开始后，${name} ${isCertain ? "已" : "可能已"}切换到端点 ${label}，调用未发出。`,
     next: say("If it is still right there, call again.", "如果在该端点上仍应执行，请重新调用。"),
   }),
+  retargeted: (name: string, file: string, isCertain: boolean) => ({
+    en: `${name} ${isCertain ? "was" : "may have been"} pointed elsewhere after this call was planned, so the call was not sent. It is now the entry in ${file}.`,
+    zh: `本次调用确定之后，${name} ${isCertain ? "已" : "可能已"}改指别处，调用未发出。它现在是 ${file} 中的条目。`,
+    next: say("Call again only if the user wants it there.", "只有确实要在该目标上执行时，才应重新调用。"),
+  }),
   toolOff: (name: string) => ({
     en: `${name} is switched off.`,
     zh: `${name} 已被关闭。`,

@@ -8,6 +8,24 @@ export const entryReason = catalogue("entry", {
     en: `${name} in ${where} cannot be used. ${message.en}`,
     zh: `${where} 中的 ${name} 无法使用。${message.zh}`,
   }),
+  ownerUnreadable: (name: string, where: string, fault: Localized) => ({
+    en: `${where} may declare ${name}, and cannot be used, so no other entry answers to that name: ${fault.en}`,
+    zh: `${where} 中可能声明了 ${name}，但目前无法使用，因此不会改用其他同名条目：${fault.zh}`,
+    next: say("Correct that file, or remove it.", "请修正或删除该文件。"),
+  }),
+  approvalsUnreadable: (name: string, file: string, fault: Localized) => ({
+    en: `It is not known whether ${name} is approved, because ${file} cannot be used: ${fault.en}.`,
+    zh: `无法确定 ${name} 是否已获批准，因为 ${file} 无法使用：${fault.zh}。`,
+    next: say("If you move it away, approve your projects' servers again.", "若将其移走，需要重新批准各项目的服务。"),
+  }),
+  vaultUnreadable: (variable: string, file: string, fault: Localized) => ({
+    en: `The value of ${variable} is not known, because the vault ${file} cannot be used: ${fault.en}.`,
+    zh: `无法确定 ${variable} 的值，因为保险库 ${file} 无法使用：${fault.zh}。`,
+    next: say(
+      "Restore the vault, or move vault.json away and set your secrets again.",
+      "请恢复保险库，或移走 vault.json 后重新设置密钥。",
+    ),
+  }),
   needsProfile: () => ({
     en: "The profile scope needs a profile.",
     zh: "profile 范围需要指定 profile。",

@@ -7,6 +7,9 @@ export const fileReason = catalogue("file", {
   diskFull: () => ({ en: "the disk is full", zh: "磁盘已满" }),
   isFolder: () => ({ en: "it is a folder", zh: "这是一个文件夹" }),
   locked: () => ({ en: "another program holds its lock", zh: "另一个程序正持有它的锁" }),
+  keepsChanging: () => ({ en: "another program keeps changing it", zh: "另一个程序在不断改动它" }),
+  /** The system's own words. Unlike a fault in the text, it may pass while the file stays the same. */
+  system: (detail: string) => ({ en: detail, zh: detail }),
   tooLarge: (limit: string) => ({ en: `it is larger than ${limit}`, zh: `文件超过 ${limit}` }),
   notRegular: () => ({ en: "it is not a regular file", zh: "不是普通文件" }),
 })

@@ -57,10 +57,10 @@ export const hostReason = catalogue("host", {
     zh: `无法读取宿主保存在 ${file} 中的凭据，也不会改用其他来源的值。`,
     next: say("Correct that file's syntax or permissions.", "请修正该文件的语法或权限。"),
   }),
-  defaultsNotTaken: (cause: Localized) => ({
-    en: `The connections were not put back on their default endpoints at this start. ${cause.en}`,
-    zh: `本次启动时未能把各连接恢复到默认端点。${cause.zh}`,
-    next: say("Check the endpoints with `dsh-mcp connection list`.", "请用 `dsh-mcp connection list` 核对端点。"),
+  defaultsNotSaved: (cause: Localized) => ({
+    en: `The connections are on their default endpoints, and cannot be switched until that is saved. ${cause.en}`,
+    zh: `各连接正在使用默认端点；在此状态保存成功之前无法切换。${cause.zh}`,
+    next: say("Check the folder's permissions and the free space.", "请检查该文件夹的权限和磁盘剩余空间。"),
   }),
   toolTaken: (name: string) => ({
     en: `Another plugin owns the tool ${name}, so ours is off. Without both mcp_search and mcp_call, the model reaches only the tools in its list.`,

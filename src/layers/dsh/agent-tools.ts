@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { ServerTool } from "../../services/catalog/server-tools.ts"
+import { wasNeverApproved } from "../../services/desired/server.ts"
 import type { Plan } from "../../services/session/view.ts"
 import type { Bridge } from "./bridge.ts"
 import { definitionOf, type Execute, type Fits } from "./definitions.ts"
@@ -71,7 +72,7 @@ export function agentTools(
 
   /** The tools of the host's own MCP rows that have the name of one of our servers. */
   function rowToolsToHide(visibleServers: Plan["visibleServers"]): Array<string> {
-    const ours = visibleServers.flatMap(({ server }) => (server.approval ? [] : [`mcp__${server.name}__`]))
+    const ours = visibleServers.flatMap(({ server }) => (wasNeverApproved(server) ? [] : [`mcp__${server.name}__`]))
     return (ours.length > 0 ? host.toolNames() : []).filter(
       (name) => name.startsWith("mcp__") && !registered.has(name) && ours.some((prefix) => name.startsWith(prefix)),
     )

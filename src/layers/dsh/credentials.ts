@@ -17,7 +17,8 @@ export const layerHostCredentials = Layer.effect(
     const { ctx, booted, prefersStoredCredentials } = yield* Host
     const { register, report } = yield* Bridge
     const file = yield* credentialsFile(prefersStoredCredentials)
-    const known = new Map<string, string | undefined>()
+    /** Null for a name that could not be looked up. */
+    const known = new Map<string, string | undefined | null>()
     let revision = 0
 
     // The service starts after we do. An answer before then would start a server with the wrong value, or none.
@@ -28,15 +29,19 @@ export const layerHostCredentials = Layer.effect(
     })
     yield* (yield* Background).fork("host credentials", Effect.andThen(booted, Deferred.succeed(ready, undefined)))
 
+    function note(name: string, value: string | undefined | null): void {
+      if (known.has(name) && known.get(name) !== value) revision++
+      known.set(name, value)
+    }
+
     const resolve = Effect.fnUntraced(function* (name: string) {
       if (!isReference(name)) return undefined
       yield* Deferred.await(ready)
       const asked = Effect.promise(async () => (await ctx.get("credentials")?.resolve(name))?.value)
       const value = yield* Effect.catchDefect(asked, (thrown) =>
         Effect.andThen(report("credentials", thrown), file.resolve(name)),
-      ).pipe(Effect.tapError(() => Effect.sync(() => known.set(name, undefined))))
-      if (known.has(name) && known.get(name) !== value) revision++
-      known.set(name, value)
+      ).pipe(Effect.tapError(() => Effect.sync(() => note(name, null))))
+      note(name, value)
       return value
     })
 

@@ -5,11 +5,9 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
-import { explain } from "../../domain/explain.ts"
-import { hostReason } from "../../domain/reasons/host.ts"
+import * as Predicate from "effect/Predicate"
 import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
 import { Background } from "../../services/background/background.ts"
-import { Incidents } from "../../services/background/incidents.ts"
 import { ConnectionStore } from "../../services/connections/connection-store.ts"
 import { Management } from "../../services/management/management.ts"
 import { Projects } from "../../services/projects/projects.ts"
@@ -49,16 +47,14 @@ const lazyManagement = Effect.gen(function* () {
 })
 
 const takeDefaultEndpoints = Effect.gen(function* () {
-  const { file, takeDefaults } = yield* ConnectionStore
-  const incidents = yield* Incidents
-  yield* Effect.catch(takeDefaults, (error) =>
-    incidents.report(file, hostReason("defaultsNotTaken", explain(error).cause)),
-  )
+  const { takeDefaults, owesDefaults } = yield* ConnectionStore
+  const hasStarted: unknown = Reflect.get(globalThis, STARTED)
+  if (!(Predicate.isFunction(hasStarted) ? hasStarted() : hasStarted)) yield* takeDefaults
+  Reflect.set(globalThis, STARTED, () => !owesDefaults())
 })
 
 const joinHost = Effect.gen(function* () {
-  if (!Reflect.has(globalThis, STARTED)) yield* takeDefaultEndpoints
-  Reflect.set(globalThis, STARTED, true)
+  yield* takeDefaultEndpoints
   // New and eager servers start while the host goes on booting.
   yield* (yield* Background).fork("first project", (yield* Projects).open(undefined))
   const management = yield* lazyManagement

@@ -1,5 +1,6 @@
 import os from "node:os"
 import path from "node:path"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import { Environment } from "../../services/ports/environment.ts"
@@ -10,6 +11,12 @@ export interface EnvironmentOptions {
   readonly cwd?: string | undefined
   readonly variables?: Environment["Service"]["variables"]
 }
+
+const startOf = (pid: number): Effect.Effect<number | null> =>
+  Effect.promise(async () => {
+    const { processTable } = await import("../mcp/process/table.ts")
+    return (await processTable()).find((row) => row.pid === pid)?.started ?? null
+  })
 
 export function layerEnvironment(options: EnvironmentOptions = {}): Layer.Layer<Environment> {
   return Layer.sync(Environment, () => {
@@ -27,6 +34,7 @@ export function layerEnvironment(options: EnvironmentOptions = {}): Layer.Layer<
       variables,
       pid: process.pid,
       isRunning: (pid) => Result.isSuccess(Result.try(() => process.kill(pid, 0))),
+      startOf,
     }
   })
 }

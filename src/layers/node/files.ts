@@ -1,43 +1,30 @@
 import { randomUUID } from "node:crypto"
 import fs from "node:fs"
 import path from "node:path"
-import { Readable } from "node:stream"
+import { setTimeout as sleep } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import { causedBy, FileError } from "../../domain/errors.ts"
-import { type Localized, say } from "../../domain/localized.ts"
-import { messageOf } from "../../domain/message.ts"
+import * as Result from "effect/Result"
+import { FileError } from "../../domain/errors.ts"
 import { fileReason } from "../../domain/reasons/file.ts"
 import { digest } from "../../services/digest.ts"
 import { Environment } from "../../services/ports/environment.ts"
-import { type FileInfo, Files, type WriteOptions } from "../../services/ports/files.ts"
-import { codeOf, holding, takeLockFile, takeOwnLock } from "./locks.ts"
+import { type FileInfo, Files, SAVE_MS, type WriteOptions } from "../../services/ports/files.ts"
+import { foreignLock, holding, ticketLock } from "./locks.ts"
+import { replaceFile } from "./replace-file.ts"
+import { codeOf, failing, isAbsent, unlessAbsent } from "./system-error.ts"
 
 /** File times are coarse: two writes this close together can share one. */
 const CLOCK_GRAIN_MS = 20
 
 const PROGRAM_KNOWN_MS = 100
 
+const LOOK_AGAIN_MS = 20
+
+/** How often a change is made afresh, when another program keeps saving the file under it. */
+const MAX_CONFLICTS = 5
+
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
-
-function reasonOf(error: unknown): Localized {
-  switch (codeOf(error)) {
-    case "ERR_ENCODING_INVALID_ENCODED_DATA":
-      return fileReason("notUtf8")
-    case "ENOSPC":
-      return fileReason("diskFull")
-    case "EISDIR":
-      return fileReason("isFolder")
-    case "ELOCKED":
-      return fileReason("locked")
-    default: {
-      const detail = messageOf(error)
-      return say(detail, detail)
-    }
-  }
-}
-
-const failing = (file: string) => (error: unknown) => causedBy(error, new FileError({ file, reason: reasonOf(error) }))
 
 function stat(file: string): FileInfo | undefined {
   try {
@@ -46,11 +33,12 @@ function stat(file: string): FileInfo | undefined {
     const settled = Math.abs(Date.now() - info.ctimeMs) > CLOCK_GRAIN_MS
     const stamp = settled ? `${info.ino}:${info.size}:${info.mtimeMs}:${info.ctimeMs}` : randomUUID()
     return { isDirectory: info.isDirectory(), size: info.size, modifiedAt: info.mtimeMs, stamp }
-  } catch {
-    return undefined
+  } catch (error) {
+    return isAbsent(error) ? undefined : { isDirectory: false, size: 0, modifiedAt: 0, stamp: String(codeOf(error)) }
   }
 }
 
+/** A path that cannot be followed stays as it is, and whoever opens it is told why. */
 function realPath(file: string): string {
   try {
     return fs.realpathSync.native(file)
@@ -63,11 +51,13 @@ function realPath(file: string): string {
   }
 }
 
+const attempt = <A>(file: string, act: () => A): Effect.Effect<A | undefined, FileError> =>
+  Effect.try({ try: () => unlessAbsent(act), catch: failing(file) })
+
+const textOf = (file: string): string => utf8.decode(fs.readFileSync(file))
+
 const read = Effect.fnUntraced(function* (file: string, maxBytes: number = Infinity) {
-  const info = yield* Effect.try({
-    try: () => fs.statSync(file, { throwIfNoEntry: false }),
-    catch: failing(file),
-  })
+  const info = yield* attempt(file, () => fs.statSync(file, { throwIfNoEntry: false }))
   if (!info) return undefined
   if (info.size > maxBytes) {
     const limit = `${maxBytes / 2 ** 20} MiB`
@@ -75,37 +65,59 @@ const read = Effect.fnUntraced(function* (file: string, maxBytes: number = Infin
   }
   // A project can link its config to a device or a pipe, which never ends.
   if (!info.isFile()) return yield* new FileError({ file, reason: fileReason("notRegular") })
-  return yield* Effect.try({ try: () => utf8.decode(fs.readFileSync(file)), catch: failing(file) })
+  return yield* attempt(file, () => textOf(file))
 })
 
-const write = (
-  file: string,
-  content: string | Uint8Array,
-  { shared, cache }: WriteOptions = {},
-): Effect.Effect<void, FileError> =>
-  Effect.tryPromise({
-    try: async () => {
-      const { writeFile } = await import("atomically")
-      const target = realPath(file)
-      fs.mkdirSync(path.dirname(target), { recursive: true, mode: shared ? 0o777 : 0o700 })
-      const existing = fs.statSync(target, { throwIfNoEntry: false })
-      // Given a string, it takes a short write for a whole one, so a disk that fills up would cut the file.
-      await writeFile(target, Readable.from([content]), {
-        fsync: !cache,
-        ...(!existing && { mode: shared ? false : 0o600 }),
-      })
-    },
-    catch: failing(file),
-  }).pipe(Effect.uninterruptible)
+/** When the file was last written; or, if it is missing, its nearest folder. */
+const touchedAt = (file: string): number =>
+  stat(file)?.modifiedAt ?? (file === path.dirname(file) ? 0 : touchedAt(path.dirname(file)))
+
+/** Windows refuses to open a file that an editor is writing. */
+function isBeingSaved(file: string): boolean {
+  return !stat(file)?.size || Result.isFailure(Result.try(() => fs.closeSync(fs.openSync(file, "r"))))
+}
+
+/** On the real clock, which is the one that files and editors go by. */
+const awaitSave = (file: string): Effect.Effect<void> =>
+  Effect.suspend(() => {
+    const waitMs = isBeingSaved(file) ? SAVE_MS - Math.abs(Date.now() - touchedAt(file)) : 0
+    if (waitMs <= 0) return Effect.void
+    return Effect.promise(async (signal) => {
+      const deadline = performance.now() + waitMs
+      while (isBeingSaved(file) && !signal.aborted && performance.now() < deadline) await sleep(LOOK_AGAIN_MS)
+    })
+  })
+
+const replace = (file: string, content: string | Uint8Array, options: WriteOptions = {}, isUnchanged?: () => boolean) =>
+  Effect.uninterruptible(
+    Effect.tryPromise({ try: () => replaceFile(realPath(file), content, options, isUnchanged), catch: failing(file) }),
+  )
 
 export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
   Files,
   Effect.gen(function* () {
-    const { stateDir, variables } = yield* Environment
+    const { stateDir, variables, isRunning } = yield* Environment
 
     // Locks live in our own folder, so that nothing but config is written inside a project.
-    const withLock = <A, E, R>(file: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R> =>
-      holding(() => takeOwnLock(path.join(stateDir, "locks", digest(realPath(file)))), failing(file), work)
+    const withLock: Files["Service"]["withLock"] = (file, work) =>
+      Effect.suspend(() =>
+        holding(file, ticketLock(path.join(stateDir, "locks"), digest(realPath(file)), isRunning), work),
+      )
+
+    const modify: Files["Service"]["modify"] = (file, change, options) =>
+      withLock(
+        file,
+        Effect.gen(function* () {
+          for (let conflicts = 0; conflicts < MAX_CONFLICTS; conflicts++) {
+            if (conflicts > 0 || stat(file)) yield* awaitSave(file)
+            const before = yield* read(file, options?.maxBytes)
+            const [outcome, after] = yield* change(before)
+            if (after === undefined || after === before) return outcome
+            if (yield* replace(file, after, options, () => unlessAbsent(() => textOf(file)) === before)) return outcome
+          }
+          return yield* new FileError({ file, reason: fileReason("keepsChanging") })
+        }),
+      )
 
     // Most servers share a program, such as npx, and one search of PATH tries every folder in it.
     const programs = new Map<string, { readonly at: number; readonly file: string | undefined }>()
@@ -123,24 +135,20 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
 
     return Files.of({
       read,
-      write,
+      awaitSave,
+      write: (file, content, options) => Effect.asVoid(replace(file, content, options)),
+      modify,
       withLock,
-      withLockFile: (lockFile, work) => holding(() => takeLockFile(lockFile), failing(lockFile), work),
+      withLockFile: (lockFile, work) => withLock(lockFile, holding(lockFile, foreignLock(lockFile), work)),
       stat: (file) => Effect.sync(() => stat(file)),
       realPath: (file) => Effect.sync(() => realPath(path.resolve(file))),
-      list: (folder) => Effect.try(() => fs.readdirSync(folder).sort()).pipe(Effect.orElseSucceed(() => [])),
-      remove: (file) => Effect.ignore(Effect.try(() => fs.rmSync(file, { force: true }))),
-      which,
-      modify: (file, change, options) =>
-        withLock(
-          file,
-          Effect.gen(function* () {
-            const before = yield* read(file)
-            const [outcome, after] = yield* change(before)
-            if (after !== undefined && after !== before) yield* write(file, after, options)
-            return outcome
-          }),
+      list: (folder) =>
+        Effect.map(
+          attempt(folder, () => fs.readdirSync(folder).sort()),
+          (names) => names ?? [],
         ),
+      remove: (file) => attempt(file, () => fs.unlinkSync(file)),
+      which,
     })
   }),
 )

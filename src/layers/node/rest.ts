@@ -1,13 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Stream from "effect/Stream"
-import { Rest } from "../../services/ports/rest.ts"
+import { Rest, REST_BYTES } from "../../services/ports/rest.ts"
 import { Redactor } from "../../services/secrets/redactor.ts"
 import { withEntryHeaders } from "../mcp/http/headers.ts"
 import { networkFailure } from "../mcp/http/network-failure.ts"
-
-/** Enough for a status, which is all that is read from a body. */
-const BODY_BYTES = 64 * 1024
 
 export const layerRest: Layer.Layer<Rest, never, Redactor> = Layer.effect(
   Rest,
@@ -25,11 +22,11 @@ export const layerRest: Layer.Layer<Rest, never, Redactor> = Layer.effect(
         if (!body) return { status, body: "" }
         let bytes = 0
         const text = yield* Stream.fromReadableStream({ evaluate: () => body, onError: failure }).pipe(
-          Stream.takeUntil((chunk) => (bytes += chunk.length) > BODY_BYTES),
+          Stream.takeUntil((chunk) => (bytes += chunk.length) > REST_BYTES),
           Stream.decodeText,
           Stream.mkString,
         )
-        return { status, body: text }
+        return { status, body: bytes > REST_BYTES ? undefined : text }
       }),
     })
   }),

@@ -2,43 +2,29 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
-import * as Option from "effect/Option"
 import * as Record from "effect/Record"
-import * as Schema from "effect/Schema"
 import * as SubscriptionRef from "effect/SubscriptionRef"
 import { activeEndpoint, type Connection, type Endpoint, joinUrl } from "../../domain/connection.ts"
 import { TimedOut } from "../../domain/errors.ts"
 import { explain } from "../../domain/explain.ts"
+import { QMT } from "../../domain/qmt.ts"
 import { Role } from "../../domain/settings.ts"
 import { type CheckResult, isoTime } from "../../domain/status.ts"
-import { connectionReason } from "../../domain/reasons/connection.ts"
 import { Background } from "../background/background.ts"
 import { Ticker } from "../background/ticker.ts"
 import { Resolver } from "../desired/resolver.ts"
 import { declareConnection, type Declared } from "../desired/server.ts"
 import { digest } from "../digest.ts"
 import { Environment } from "../ports/environment.ts"
-import { Rest, type RestAnswer } from "../ports/rest.ts"
+import { Rest } from "../ports/rest.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
 import { Pools } from "../upstreams/pools.ts"
+import { verdictOf } from "./verdict.ts"
 
 export type CheckResults = Readonly<Record<string, CheckResult>>
 
 const LIMIT_MS = 4000
 const EVERY_MS = 5000
-
-const Offline = Schema.Struct({ connected: Schema.Literal(false) })
-const saysOffline = Schema.decodeUnknownOption(
-  Schema.fromJsonString(Schema.Union([Offline, Schema.Struct({ data: Offline })])),
-)
-
-/** Nothing of the body is kept: it may hold positions. */
-function verdictOf({ status, body }: RestAnswer): CheckResult {
-  if (status === 404) return { state: "unconfigured" }
-  if (status < 200 || status > 299) return { state: "disconnected", error: connectionReason("checkStatus", status) }
-  if (Option.isNone(saysOffline(body))) return { state: "connected" }
-  return { state: "disconnected", error: connectionReason("checkOffline") }
-}
 
 const make = Effect.gen(function* () {
   const rest = yield* Rest
@@ -69,7 +55,7 @@ const make = Effect.gen(function* () {
       ),
       Effect.timeoutOrElse({ duration: LIMIT_MS, orElse: () => new TimedOut({ during: "probe", limitMs: LIMIT_MS }) }),
       Effect.match({
-        onSuccess: verdictOf,
+        onSuccess: (answer) => verdictOf(answer, connection.name === QMT),
         // A bridge that serves one request at a time answers no check during a call.
         onFailure: (error): CheckResult =>
           error._tag === "TimedOut" && (wasBusy || isBusy(declared))

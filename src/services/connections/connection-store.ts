@@ -5,15 +5,38 @@ import * as Equal from "effect/Equal"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { activeEndpoint, baseUrlOf, Connection, newConnection, startingEndpoint } from "../../domain/connection.ts"
+import * as Scope from "effect/Scope"
+import {
+  activeEndpoint,
+  baseUrlOf,
+  Connection,
+  findEndpoint,
+  newConnection,
+  startingEndpoint,
+} from "../../domain/connection.ts"
 import type { FileError } from "../../domain/errors.ts"
+import { explain } from "../../domain/explain.ts"
+import { hostReason } from "../../domain/reasons/host.ts"
 import { QMT } from "../../domain/qmt.ts"
 import { Role, Settings } from "../../domain/settings.ts"
+import { Background } from "../background/background.ts"
+import { Incidents } from "../background/incidents.ts"
+import { Ticker } from "../background/ticker.ts"
+import { digest } from "../digest.ts"
 import { memoize } from "../memoize.ts"
 import { format, stateFile } from "../storage/state-file.ts"
 import { StatusFiles } from "../status/status-files.ts"
 
-type Connections = ReadonlyArray<Connection>
+/** A label that names no endpoint is damage. No other endpoint may stand in for it. */
+const isWhole = (connection: Connection): boolean =>
+  [connection.active, connection.default].every(
+    (label) => label === undefined || findEndpoint(connection, label) !== undefined,
+  )
+
+const Connections = Schema.Array(Connection.check(Schema.makeFilter(isWhole)))
+type Connections = typeof Connections.Type
+
+const SAVE_AGAIN_MS = 1000
 
 export interface Edited {
   readonly connection: Connection | undefined
@@ -31,18 +54,33 @@ function settled(before: Connection | undefined, after: Connection): Connection 
 
 const startsElsewhere = (connection: Connection): boolean => startingEndpoint(connection) !== activeEndpoint(connection)
 
+/** The same in every process, and before and after it is saved. */
 const atStart = memoize((connections: Connections): Connections =>
   connections.map((connection) =>
-    startsElsewhere(connection) ? settled(connection, { ...connection, active: connection.default }) : connection,
+    startsElsewhere(connection)
+      ? { ...connection, active: connection.default, switchId: digest([connection.switchId, connection.default]) }
+      : connection,
   ),
 )
 
 const make = Effect.gen(function* () {
   const { qmtBaseUrl } = yield* Settings
   const role = yield* Role
-  const { anotherHostRuns } = yield* StatusFiles
-  const state = yield* stateFile("connections.json", format(Schema.Array(Connection)), [])
-  const hostRuns = role === "host" ? Effect.succeed(true) : anotherHostRuns
+  const { anotherHostRuns, identify, setOwesDefaults } = yield* StatusFiles
+  const state = yield* stateFile("connections.json", format(Connections), [])
+  const { fork } = yield* Background
+  const incidents = yield* Incidents
+  const ticker = yield* Ticker
+  const scope = yield* Effect.scope
+  const inBackground = (work: Effect.Effect<unknown>): Effect.Effect<void> =>
+    Scope.provide(fork(state.file, work), scope)
+  const identifyOnce = yield* Effect.cached(inBackground(identify))
+
+  /** Until a starting host has saved the defaults, it reads the connections as if no host ran, and so do all others. */
+  let owesDefaults = false
+  const hostRuns: Effect.Effect<boolean, FileError> = Effect.suspend(() =>
+    role === "host" && !owesDefaults ? Effect.as(identifyOnce, true) : anotherHostRuns,
+  )
 
   const withFallback = memoize((connections: Connections): Connections => {
     const qmt = connections.find(({ name }) => name === QMT) ?? newConnection(QMT)
@@ -57,6 +95,15 @@ const make = Effect.gen(function* () {
     return connections.some(startsElsewhere) && !(yield* hostRuns) ? atStart(connections) : connections
   })
 
+  const saveDefaults = Effect.gen(function* () {
+    const saved = yield* state.read
+    if ((yield* inUse(saved)) !== saved) yield* state.update(inUse)
+    owesDefaults = false
+  })
+  const payDefaults = Effect.suspend(() =>
+    owesDefaults ? Effect.all([saveDefaults, setOwesDefaults(false), incidents.resolve(state.file)]) : Effect.void,
+  )
+
   return {
     file: state.file,
     hostRuns,
@@ -69,23 +116,34 @@ const make = Effect.gen(function* () {
       name: string,
       edit: (connection: Connection | undefined, all: Connections) => Effect.Effect<A, E, R>,
     ): Effect.Effect<A, E | FileError, R> =>
-      state.modify(
-        Effect.fnUntraced(function* (connections) {
-          const before = connections.find((connection) => connection.name === name)
-          const edited = yield* edit(before, connections)
-          const after = edited.connection ? [settled(before, edited.connection)] : []
-          const all = before
-            ? connections.flatMap((other) => (other === before ? after : [other]))
-            : [...connections, ...after]
-          return [edited, all] as const
-        }),
+      Effect.andThen(
+        payDefaults,
+        state.modify(
+          Effect.fnUntraced(function* (saved) {
+            const connections = yield* inUse(saved)
+            const before = connections.find((connection) => connection.name === name)
+            const edited = yield* edit(before, connections)
+            const after = edited.connection ? [settled(before, edited.connection)] : []
+            const all = before
+              ? connections.flatMap((other) => (other === before ? after : [other]))
+              : [...connections, ...after]
+            return [edited, all] as const
+          }),
+        ),
       ),
 
     /** What a host does as it starts: it takes the defaults, unless it joins a running host. */
-    takeDefaults: Effect.gen(function* () {
-      if (!(yield* state.read).some(startsElsewhere) || (yield* anotherHostRuns)) return
-      yield* state.update((connections) => Effect.succeed(atStart(connections)))
+    takeDefaults: Effect.suspend(() => {
+      owesDefaults = true
+      return Effect.catch(saveDefaults, (error) =>
+        Effect.all([
+          setOwesDefaults(true),
+          incidents.report(state.file, hostReason("defaultsNotSaved", explain(error).cause)),
+          inBackground(ticker.until(Effect.isSuccess(payDefaults), SAVE_AGAIN_MS)),
+        ]),
+      )
     }),
+    owesDefaults: (): boolean => owesDefaults,
   }
 })
 

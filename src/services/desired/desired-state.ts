@@ -5,8 +5,8 @@ import * as Equal from "effect/Equal"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import type { Connection } from "../../domain/connection.ts"
-import { type Declarations, isEnabled, type Problem } from "../../domain/entry.ts"
-import { Disabled, FileError, Untrusted } from "../../domain/errors.ts"
+import type { Problem } from "../../domain/entry.ts"
+import { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
@@ -14,18 +14,21 @@ import { HostCredentials } from "../ports/credentials.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Vault } from "../secrets/vault.ts"
-import { type ConfigLayer, layersOf } from "./layers.ts"
-import { Resolver } from "./resolver.ts"
+import { type FileText, tracked } from "../storage/tracked.ts"
+import { type ConfigLayer, connectionsLayer, layersOf } from "./layers.ts"
+import { type LayerReading, settleOwners } from "./owners.ts"
+import { type ReadFile, Resolver } from "./resolver.ts"
 import { declare, declareConnection, type Declared, type Server } from "./server.ts"
-import { findShadows } from "./shadowing.ts"
-import { problemOf, trackLayer } from "./sources.ts"
-import { isApproved, pendingApproval, TrustStore } from "./trust-store.ts"
+import { makeSources, problemOf, type Reading } from "./sources.ts"
+import { TrustStore } from "./trust-store.ts"
 
 export interface Desired {
   /** Highest layer first, shadowed and held entries included. */
   readonly servers: ReadonlyArray<Server>
   readonly problems: ReadonlyArray<Problem>
   readonly connections: ReadonlyArray<Connection>
+  /** The fault that may hide the entry which has this name. */
+  faultHiding(this: void, name: string): Problem | undefined
 }
 
 interface Input {
@@ -56,59 +59,66 @@ const make = Effect.gen(function* () {
   const connectionStore = yield* ConnectionStore
   const resolver = yield* Resolver
 
+  const { track, readingOf, unreadable } = yield* makeSources
+
   // Shared by all projects, so that each has the same last good servers.
-  const userSources = new Map<string, Effect.Effect<Declarations>>()
+  const userSources = new Map<string, Effect.Effect<Reading>>()
   const sourceOf = Effect.fnUntraced(function* (layer: ConfigLayer) {
-    const source = userSources.get(layer.file) ?? (yield* Effect.provideService(trackLayer(layer), Files, files))
+    const source = userSources.get(layer.file) ?? (yield* track(layer))
     if (layer.scope !== "project") userSources.set(layer.file, source)
     return { layer, source }
   })
   type Sources = ReadonlyArray<Effect.Success<ReturnType<typeof sourceOf>>>
 
+  const envFiles = new Map<string, Effect.Effect<FileText>>()
+  const trackEnvFile = Effect.fnUntraced(
+    function* (file: string) {
+      const text = envFiles.get(file) ?? (yield* tracked(file, Effect.succeed, LIMITS.configBytes))
+      envFiles.set(file, text)
+      return text
+    },
+    Effect.provideService(Files, files),
+  )
+
   const compute = Effect.fnUntraced(function* (root: string, sources: Sources) {
     const inputs: Array<Input> = []
-    const problems: Array<Problem> = []
     const input = <A>(read: Effect.Effect<A>): Effect.Effect<A> =>
       Effect.tap(read, (value) => Effect.sync(() => inputs.push({ read, value })))
-    const stored = <A>(read: Effect.Effect<A, FileError>, otherwise: A): Effect.Effect<A> =>
-      Effect.map(input(Effect.catch(read, Effect.succeed)), (value) =>
-        value instanceof FileError ? (problems.push(problemOf(value)), otherwise) : value,
-      )
-    const dependOn = (file: string): Effect.Effect<unknown> =>
-      input(Effect.map(files.stat(file), (info) => info?.stamp))
+    const stored = <A>(read: Effect.Effect<A, FileError>): Effect.Effect<A | FileError> =>
+      input(Effect.catch(read, Effect.succeed))
+    const readFile: ReadFile = (file) =>
+      trackEnvFile(file).pipe(Effect.flatMap(input), Effect.flatMap(Effect.fromResult))
 
-    yield* stored(vault.read, undefined)
+    const secrets = yield* stored(vault.read)
     yield* input(credentials.revision)
-    const approvals = yield* stored(trust.read, {})
-    const connections = yield* stored(connectionStore.current, [])
-    const declared = connections.map((connection) => declareConnection(connectionStore.file, connection))
+    const approvals = yield* stored(trust.read)
+    const saved = yield* stored(connectionStore.current)
+    const connections = saved instanceof FileError ? [] : saved
+    const { file } = connectionStore
+    const declared = connections.map((connection) => declareConnection(file, connection))
+    const ofConnections =
+      saved instanceof FileError ? unreadable(saved) : readingOf(file, { entries: declared, problems: [] })
+    const readings: Array<LayerReading> = [{ layer: connectionsLayer(file), reading: yield* ofConnections }]
     for (const { layer, source } of sources) {
-      const { entries, problems: found } = yield* input(source)
-      declared.push(...entries.map((entry) => declare(layer, entry)))
-      problems.push(...found)
+      const reading = yield* input(source)
+      readings.push({ layer, reading })
+      declared.push(...reading.entries.map((entry) => declare(layer, entry)))
     }
-    problems.push(...declared.splice(LIMITS.servers).map(pastTheLimit))
+    const problems = [
+      ...[secrets, approvals].flatMap((read) => (read instanceof FileError ? [problemOf(read)] : [])),
+      ...readings.flatMap(({ reading }) => reading.problems),
+      ...declared.splice(LIMITS.servers).map(pastTheLimit),
+    ]
 
-    const held = new Set(
-      declared.filter((entry) => entry.layer.scope === "project" && !isApproved(approvals, root, entry)),
-    )
-    const takesPart = (entry: Declared): boolean => entry.config.enabled !== false
-    const shadows = findShadows(declared, (entry) => takesPart(entry) && !held.has(entry))
-    const wouldShadow = new Set(findShadows(declared, takesPart).values())
-
-    const settle = (entry: Declared): Effect.Effect<Server> => {
-      const shadowedBy = shadows.get(entry)
-      // An entry that is off and masks nothing is not worth a question.
-      if (!shadowedBy && held.has(entry) && (isEnabled(entry.config) || wouldShadow.has(entry))) {
-        const approval = pendingApproval(approvals, root, entry)
-        return Effect.succeed({ ...entry, approval, spec: Result.fail(new Untrusted({ server: entry.name })) })
-      }
-      if (shadowedBy || !isEnabled(entry.config)) {
-        return Effect.succeed({ ...entry, shadowedBy, spec: Result.fail(new Disabled({ server: entry.name })) })
-      }
-      return Effect.map(Effect.result(resolver.resolve(entry, root, dependOn)), (spec) => ({ ...entry, spec }))
-    }
-    const desired: Desired = { servers: yield* Effect.forEach(declared, settle), problems, connections }
+    const { refusalOf, faultHiding } = settleOwners(root, declared, readings, approvals)
+    const servers = yield* Effect.forEach(declared, (entry): Effect.Effect<Server> => {
+      const refusal = refusalOf(entry)
+      if (!refusal)
+        return Effect.map(Effect.result(resolver.resolve(entry, root, readFile)), (spec) => ({ ...entry, spec }))
+      const { error, ...why } = refusal
+      return Effect.succeed({ ...entry, ...why, spec: Result.fail(error) })
+    })
+    const desired: Desired = { servers, problems, connections, faultHiding }
     return { desired, inputs }
   })
 

@@ -14,6 +14,14 @@ export interface ConfigLayer {
 
 export const isWritable = ({ kind }: ConfigLayer): boolean => kind === "yml" || kind === "json"
 
+/** `file` is where connections are stored. They rank above every other layer. */
+export const connectionsLayer = (file: string): ConfigLayer => ({
+  source: "connection",
+  scope: "user",
+  kind: "connections",
+  file,
+})
+
 export const PROFILE_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]*$/
 
 export function profileOf({ profile, variables }: Environment["Service"]): string | undefined {

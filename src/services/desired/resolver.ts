@@ -6,7 +6,7 @@ import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
-import { Disabled, invalid, MissingVariable, type ServerError } from "../../domain/errors.ts"
+import { Disabled, type FileError, invalid, MissingVariable, type ServerError } from "../../domain/errors.ts"
 import type { Launch, ProcessLaunch, RemoteLaunch } from "../../domain/launch.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
@@ -21,8 +21,8 @@ import { Redactor } from "../secrets/redactor.ts"
 import { Vault } from "../secrets/vault.ts"
 import { type Declared, logIdOf, shareOf, type UpstreamSpec } from "./server.ts"
 
-/** Told of each file that a result was read from. */
-export type DependOn = (file: string) => Effect.Effect<unknown>
+/** Whoever keeps a result passes a reader that notes the files which it was read from. */
+export type ReadFile = (file: string) => Effect.Effect<string | undefined, FileError>
 
 /** A variable with a bland name may still hold a secret, unless it is a word, a number or an address. */
 const mayBeSecret = (value: string): boolean =>
@@ -76,10 +76,11 @@ const make = Effect.gen(function* () {
   const redactor = yield* Redactor
 
   const valueOf = Effect.fnUntraced(function* (name: string) {
-    const stored = yield* vault.read.pipe(
-      Effect.map(({ secrets }) => (Object.hasOwn(secrets, name) ? secrets[name] : undefined)),
-      Effect.orElseSucceed(() => undefined),
+    // The vault may hold this name, and the environment an older value under it.
+    const { secrets } = yield* Effect.mapError(vault.read, ({ file, reason }) =>
+      invalid(entryReason("vaultUnreadable", name, file, reason)),
     )
+    const stored = Object.hasOwn(secrets, name) ? secrets[name] : undefined
     const value = stored ?? (yield* credentials.resolve(name)) ?? environment.variables[name]
     return Predicate.isString(value) ? value : undefined
   })
@@ -91,9 +92,8 @@ const make = Effect.gen(function* () {
     }
   }
 
-  const readEnvFile = Effect.fnUntraced(function* (file: string, dependOn: DependOn) {
-    yield* dependOn(file)
-    const text = yield* Effect.mapError(files.read(file, LIMITS.configBytes), ({ reason }) =>
+  const readEnvFile = Effect.fnUntraced(function* (file: string, readFile: ReadFile) {
+    const text = yield* Effect.mapError(readFile(file), ({ reason }) =>
       invalid(entryReason("envFileUnreadable", file, reason)),
     )
     if (text === undefined) return yield* invalid(entryReason("envFileMissing", file))
@@ -104,9 +104,9 @@ const make = Effect.gen(function* () {
     config: StdioConfig,
     base: string,
     envBase: string,
-    dependOn: DependOn,
+    readFile: ReadFile,
   ) {
-    const fromFile = config.envFile ? yield* readEnvFile(path.resolve(envBase, config.envFile), dependOn) : {}
+    const fromFile = config.envFile ? yield* readEnvFile(path.resolve(envBase, config.envFile), readFile) : {}
     learnVariables(Object.entries(fromFile))
     const { command, args = [], env, cwd = "" } = config
     return {
@@ -121,7 +121,7 @@ const make = Effect.gen(function* () {
   const launchOf = Effect.fnUntraced(function* (
     declared: Declared,
     root: string,
-    dependOn: DependOn,
+    readFile: ReadFile,
   ): Effect.fn.Return<Launch, ServerError> {
     const { name, config, layer } = declared
     const values = new Map<string, string | undefined>()
@@ -133,14 +133,17 @@ const make = Effect.gen(function* () {
     if (missing.size > 0) return yield* new MissingVariable({ names: [...missing] })
 
     learnVariables(values)
-    replaceSecrets(expanded, (secret) => (redactor.learn([secret]), secret))
+    replaceSecrets(expanded, (secret) => {
+      redactor.learn([secret])
+      return secret
+    })
 
     const inProject = layer.scope === "project"
     if ("url" in config) return yield* remoteLaunch(config, expandText)
     if ("command" in expanded) {
       // A user's entry reads no file of a project that was never approved, unless it asks for ${workspaceFolder}.
       const envBase = inProject ? root : environment.cwd
-      return yield* processLaunch(expanded, runsFor(declared, root) ?? environment.cwd, envBase, dependOn)
+      return yield* processLaunch(expanded, runsFor(declared, root) ?? environment.cwd, envBase, readFile)
     }
     if ("plugin" in expanded) return { kind: "plugin", folder: expanded.plugin, code: expanded.code }
     if (!("docs" in expanded)) return yield* new Disabled({ server: name })
@@ -151,10 +154,10 @@ const make = Effect.gen(function* () {
     resolve: Effect.fnUntraced(function* (
       declared: Declared,
       root: string,
-      dependOn: DependOn = () => Effect.void,
+      readFile: ReadFile = (file) => files.read(file, LIMITS.configBytes),
     ): Effect.fn.Return<UpstreamSpec, ServerError> {
       const { name, config, layer } = declared
-      const launch = yield* launchOf(declared, root, dependOn)
+      const launch = yield* launchOf(declared, root, readFile)
       const isConnection = layer.kind === "connections"
       const reconnect = { ...DEFAULTS.reconnect, ...config.reconnect }
       const supervision = {

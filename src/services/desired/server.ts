@@ -1,11 +1,12 @@
-import type * as Result from "effect/Result"
+import * as Result from "effect/Result"
 import { activeEndpoint, type Connection, endpointConfig } from "../../domain/connection.ts"
-import type { Entry, Reconnect, Share } from "../../domain/entry.ts"
+import type { Entry, Problem, Reconnect, Share } from "../../domain/entry.ts"
 import type { ServerError } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
 import type { PendingApproval } from "../../domain/overview.ts"
 import { digest } from "../digest.ts"
-import type { ConfigLayer } from "./layers.ts"
+import { memoize } from "../memoize.ts"
+import { type ConfigLayer, connectionsLayer } from "./layers.ts"
 
 /** The endpoint that a connection's server points at. */
 export interface ActiveEndpoint {
@@ -28,7 +29,7 @@ export function declare(layer: ConfigLayer, entry: Entry, endpoint?: ActiveEndpo
 
 /** A connection as a server that points at its active endpoint. `file` is where connections are stored. */
 export function declareConnection(file: string, connection: Connection): Declared {
-  const layer: ConfigLayer = { source: "connection", scope: "user", kind: "connections", file }
+  const layer = connectionsLayer(file)
   const { name, switchId } = connection
   const endpoint = activeEndpoint(connection)
   if (!endpoint) return declare(layer, { name, declaredName: name, config: { disabled: true } })
@@ -75,4 +76,19 @@ export interface Server extends Declared {
   readonly spec: Result.Result<UpstreamSpec, ServerError>
   readonly shadowedBy?: Declared | undefined
   readonly approval?: PendingApproval | undefined
+  /** A fault in a higher layer, which may hide the entry that has this name. */
+  readonly heldBy?: Problem | undefined
 }
+
+/** Such an entry takes its name from nobody. One that was approved and has changed keeps its name, and waits. */
+export const wasNeverApproved = ({ approval }: Server): boolean => approval !== undefined && !approval.changes
+
+/**
+ * Equal for as long as calls reach the same program or address with the same credentials. For a connection it also
+ * changes with a switch there and back. Undefined if the server may not run.
+ */
+export const destinationOf = memoize(({ spec, endpoint }: Server): string | undefined => {
+  if (Result.isFailure(spec)) return undefined
+  const { launch } = spec.success
+  return digest([endpoint?.switchId, launch.kind === "plugin" ? launch.folder : launch])
+})

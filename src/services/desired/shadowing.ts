@@ -14,7 +14,7 @@ function targetOf(config: EntryConfig): unknown {
 const keysOf = memoize(({ name, declaredName, config }: Declared): ReadonlyArray<string> => {
   const normal = normalName(declaredName)
   const target = targetOf(config)
-  return [`name ${name}`, ...(normal ? [`normal ${normal}`] : []), ...(target ? [digest(target)] : [])]
+  return [`name ${name}`, ...(normal ? [`normal ${normal}`] : []), ...(target ? [`target ${digest(target)}`] : [])]
 })
 
 /** For each entry that loses, the entry of a higher layer that it loses to. Within one layer nothing shadows. */
@@ -30,7 +30,9 @@ export function findShadows(
       .map((key) => holders.get(key))
       .find((holder) => holder && holder.layer.file !== entry.layer.file)
     if (winner) shadows.set(entry, winner)
-    else if (mayShadow(entry)) for (const key of keys) holders.set(key, holders.get(key) ?? entry)
+    // One that loses by its target keeps its name, or a lower entry with another target would answer to it.
+    const held = !mayShadow(entry) ? [] : winner ? keys.filter((key) => !key.startsWith("target ")) : keys
+    for (const key of held) holders.set(key, holders.get(key) ?? entry)
   }
   return shadows
 }

@@ -1,39 +1,110 @@
 import * as Effect from "effect/Effect"
+import * as Equal from "effect/Equal"
 import * as Result from "effect/Result"
-import type { Declarations, Problem } from "../../domain/entry.ts"
+import { type Declarations, type Problem, Strings } from "../../domain/entry.ts"
 import type { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
+import { nameKey, validName } from "../../domain/names.ts"
+import { cacheFolder } from "../cache/cache-folder.ts"
 import { readConfig } from "../config/read.ts"
+import { digest } from "../digest.ts"
 import { trackPlugins } from "../plugins/scan.ts"
-import type { Files } from "../ports/files.ts"
-import { type FileText, tracked } from "../storage/tracked.ts"
+import { Files } from "../ports/files.ts"
+import { type FileText, mayPass, tracked } from "../storage/tracked.ts"
 import type { ConfigLayer } from "./layers.ts"
+
+/** What a layer declares, as far as that can be read. */
+export interface Reading extends Declarations {
+  /** Why the file as a whole cannot be used. */
+  readonly unusable: Problem | undefined
+  /** The fault that may hide an entry of this name. No lower entry may then answer to it. */
+  faultHiding(name: string): Problem | undefined
+}
 
 const NOTHING: Declarations = { entries: [], problems: [] }
 
-/** Some editors empty or move a file before they write it. */
-const MID_SAVE = "60 millis"
-
 export const problemOf = ({ file, reason }: FileError): Problem => ({ file, message: reason })
 
-const trackConfig = Effect.fnUntraced(function* (file: string) {
-  function interpret(text: FileText, lastGood: Declarations | undefined): Effect.Effect<Declarations> {
-    const read = Result.match(text, {
-      onFailure: (error) => Effect.fail(problemOf(error)),
-      onSuccess: (content) => (content === undefined ? Effect.succeed(NOTHING) : readConfig({ file, text: content })),
-    })
-    return Effect.catch(read, (problem) => Effect.succeed({ entries: lastGood?.entries ?? [], problems: [problem] }))
-  }
-  const current = yield* tracked(file, interpret, LIMITS.configBytes)
-  let hadEntries = false
-  return Effect.gen(function* () {
-    let declared = yield* current
-    if (hadEntries && declared.entries.length === 0) declared = yield* Effect.delay(current, MID_SAVE)
-    hadEntries = declared.entries.length > 0
-    return declared
-  })
-})
+/** A key, or the value of a row's `name` or `serverName`. */
+const NAME_IN_TEXT = /[nN]ame["']?: *["']?([^"'\n,]{1,64})|([^\s"'{,:][^"'\n{,:]{0,63})["']? *:/g
 
-/** What a layer declares now: the same object until that changes. A file that stops parsing keeps its servers. */
-export const trackLayer = (layer: ConfigLayer): Effect.Effect<Effect.Effect<Declarations>, never, Files> =>
-  layer.kind === "plugins" ? trackPlugins(layer.file) : trackConfig(layer.file)
+/** What a text that does not parse seems to declare. */
+const namesIn = (text: string): ReadonlyArray<string> =>
+  Array.from(text.matchAll(NAME_IN_TEXT), ([, value, key]) => validName((value ?? key ?? "").trim()))
+
+/** What is known of a file that cannot be used at all. */
+interface Damage {
+  /** The names that it may have gained since it was last whole. Undefined if its text cannot be seen. */
+  readonly suspects: ReadonlyArray<string> | undefined
+}
+
+export const makeSources = Effect.gen(function* () {
+  const files = yield* Files
+  // What each file declared when it was last whole, for a process that first meets it damaged.
+  const remembered = yield* cacheFolder("names", Strings)
+
+  const readingOf = Effect.fnUntraced(function* (
+    file: string,
+    declared: Declarations,
+    damage?: Damage,
+  ): Effect.fn.Return<Reading> {
+    const { entries, problems } = declared
+    const key = digest(file)
+    const ofFile = problems.find(({ server }) => server === undefined)
+    const before = (yield* remembered.get(key)) ?? []
+    const own = [...entries.map(({ name }) => name), ...problems.flatMap(({ server }) => server ?? [])]
+    const names = [...new Set(ofFile ? [...before, ...own] : own)]
+    if (!Equal.equals(names, before)) yield* names.length > 0 ? remembered.set(key, names) : remembered.remove(key)
+
+    const hidesAny = damage !== undefined && !damage.suspects && before.length === 0
+    const suspected = ofFile ? [...names, ...(damage?.suspects ?? [])] : []
+    const faults = new Map(suspected.map((name) => [nameKey(name), ofFile]))
+    for (const problem of problems) if (problem.server) faults.set(nameKey(problem.server), problem)
+    if (faults.size > 0) for (const { name } of entries) faults.delete(nameKey(name))
+    return {
+      ...declared,
+      unusable: damage && ofFile,
+      faultHiding: (name) => (hidesAny ? ofFile : faults.get(nameKey(name))),
+    }
+  })
+
+  const unreadable = (error: FileError): Effect.Effect<Reading> =>
+    readingOf(error.file, { entries: [], problems: [problemOf(error)] }, { suspects: undefined })
+
+  const trackConfig = Effect.fnUntraced(function* ({ file }: ConfigLayer) {
+    let lastGood = NOTHING
+    const interpret = Effect.fnUntraced(function* (read: FileText) {
+      // The text may be another by now, and a good one, so the old entries are not used meanwhile.
+      if (Result.isFailure(read) && mayPass(read.failure)) return yield* unreadable(read.failure)
+      const parsed = yield* Effect.mapError(Effect.fromResult(read), problemOf).pipe(
+        Effect.flatMap((text) => (text === undefined ? Effect.succeed(NOTHING) : readConfig({ file, text }))),
+        Effect.result,
+      )
+      if (Result.isSuccess(parsed)) {
+        lastGood = parsed.success
+        return yield* readingOf(file, lastGood)
+      }
+      const suspects = namesIn(Result.getOrUndefined(read) ?? "")
+      return yield* readingOf(file, { entries: lastGood.entries, problems: [parsed.failure] }, { suspects })
+    })
+    return yield* tracked(file, interpret, LIMITS.configBytes, (yield* remembered.get(digest(file))) !== undefined)
+  })
+
+  const trackFolder = Effect.fnUntraced(function* ({ file }: ConfigLayer) {
+    const current = yield* trackPlugins(file)
+    let last: { readonly declared: Declarations; readonly reading: Reading } | undefined
+    return Effect.gen(function* () {
+      const declared = yield* current
+      if (last?.declared !== declared) last = { declared, reading: yield* readingOf(file, declared) }
+      return last.reading
+    })
+  })
+
+  return {
+    readingOf,
+    unreadable,
+    /** What a layer declares now: the same object until that changes. A file that stops parsing keeps its servers. */
+    track: (layer: ConfigLayer): Effect.Effect<Effect.Effect<Reading>> =>
+      Effect.provideService(layer.kind === "plugins" ? trackFolder(layer) : trackConfig(layer), Files, files),
+  }
+})

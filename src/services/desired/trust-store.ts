@@ -20,12 +20,14 @@ const Approval = Schema.Struct({
   shown: JsonObject,
 })
 
+export type Approval = typeof Approval.Type
+
 /** By canonical project path, then by layer and name. */
 const Approvals = Schema.Record(Schema.String, Schema.Record(Schema.String, Approval))
 export type Approvals = typeof Approvals.Type
 
-type Subject = Pick<Declared, "layer" | "name" | "config">
-const slotOf = ({ layer, name }: Subject): string => `${layer.source}/${name}`
+export type Subject = Pick<Declared, "layer" | "name" | "config">
+export const slotOf = ({ layer, name }: Omit<Subject, "config">): string => `${layer.source}/${name}`
 
 function hashOf(config: EntryConfig): string {
   const { disabled, enabled, ...rest } = config
@@ -44,9 +46,8 @@ const flatten = (value: JsonObject, prefix = ""): Array<[string, string]> =>
     Predicate.isObject(child) ? flatten(child, `${prefix}${key}.`) : [[prefix + key, JSON.stringify(child)]],
   )
 
-export function pendingApproval(approvals: Approvals, root: string, entry: Subject): PendingApproval {
+export function pendingApproval(entry: Subject, earlier: Approval | undefined): PendingApproval {
   const variables = variablesOf(entry.config)
-  const earlier = approvals[root]?.[slotOf(entry)]
   if (!earlier) return { variables }
   const before = new Map(flatten(earlier.shown))
   const after = new Map(flatten(maskSecrets(entry.config)))
@@ -55,6 +56,9 @@ export function pendingApproval(approvals: Approvals, root: string, entry: Subje
     .filter((change) => change.before !== change.after)
   return { variables, changes }
 }
+
+const withProject = (others: Approvals, root: string, held: Approvals[string]): Approvals =>
+  Record.isEmptyRecord(held) ? others : { ...others, [root]: held }
 
 const make = Effect.gen(function* () {
   const state = yield* stateFile("trust.json", format(Approvals), {})
@@ -70,12 +74,18 @@ const make = Effect.gen(function* () {
         return Effect.succeed({ ...approvals, [root]: { ...approvals[root], ...Object.fromEntries(granted) } })
       }),
 
+    /** For an entry that the user has removed. If it comes back with a pull, it needs approval again. */
+    forget: (root: string, entry: Omit<Subject, "config">) =>
+      state.update(({ [root]: held = {}, ...others }) =>
+        Effect.succeed(withProject(others, root, Record.remove(held, slotOf(entry)))),
+      ),
+
     /** All of the project's approvals, unless some are named. Gives the names that lost theirs. */
     revoke: (root: string, names: ReadonlyArray<string> | undefined) =>
       state.modify(({ [root]: held = {}, ...others }) => {
         const revoked = Object.values(held).flatMap(({ name }) => (!names || names.includes(name) ? [name] : []))
         const kept = Record.filter(held, ({ name }) => !revoked.includes(name))
-        return Effect.succeed([revoked, Record.isEmptyRecord(kept) ? others : { ...others, [root]: kept }])
+        return Effect.succeed([revoked, withProject(others, root, kept)])
       }),
   }
 })

@@ -9,7 +9,7 @@ import { entryReason } from "../../domain/reasons/entry.ts"
 import type { Edit } from "../config/edit.ts"
 import { readConfig } from "../config/read.ts"
 import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
-import { isApproved, TrustStore } from "../desired/trust-store.ts"
+import { isApproved, type Subject, TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 
@@ -38,7 +38,15 @@ export interface EditPlan {
   readonly edits: ReadonlyArray<Edit>
 }
 
-/** Edits a config file under its lock. `plan` decides from what the file holds at that moment, and is given back. */
+interface Saved<P> {
+  readonly planned: P
+  readonly earned: ReadonlyArray<Subject>
+}
+
+/**
+ * Edits a config file under its lock. `plan` decides from what the file holds at that moment, and is given back. It
+ * runs again if an editor saves the file meanwhile.
+ */
 export const writeConfig = Effect.fnUntraced(function* <P extends EditPlan, E, R>(
   root: string,
   layer: ConfigLayer,
@@ -47,30 +55,15 @@ export const writeConfig = Effect.fnUntraced(function* <P extends EditPlan, E, R
   plan: (declared: Declarations) => Effect.Effect<P, E, R>,
 ) {
   const { file } = layer
+  const isProjects = layer.scope === "project"
   const files = yield* Files
   const trust = yield* TrustStore
   const { editConfig } = yield* Effect.promise(() => import("../config/edit.ts"))
 
-  if (layer.scope === "project" && !(yield* files.stat(root))?.isDirectory) {
-    return yield* invalid(entryReason("noFolder", root))
-  }
+  if (isProjects && !(yield* files.stat(root))?.isDirectory) return yield* invalid(entryReason("noFolder", root))
 
-  const edit = Effect.gen(function* () {
-    const text = yield* files.read(file, LIMITS.configBytes)
-    const before = yield* declarationsIn(file, text)
-    const planned = yield* plan(before)
-    const { edits } = planned
-    if (edits.length === 0) return planned
-    const target = yield* files.realPath(file)
-    if (path.basename(target) === ".mcp.json") {
-      const reason = entryReason("linkedToShared", target)
-      return yield* new FileError({ file, reason })
-    }
-    const edited = yield* editConfig(file, text, edits)
-    const approvals = layer.scope === "project" ? yield* trust.read : undefined
-    yield* files.write(file, edited, { shared: true })
-    if (!approvals) return planned
-
+  const approvedBy = Effect.fnUntraced(function* (edits: ReadonlyArray<Edit>, before: Declarations, edited: string) {
+    const approvals = yield* trust.read
     const touched = new Set(edits.map(({ name }) => validName(name)))
     const wasApproved = new Set(
       before.entries.filter((entry) => isApproved(approvals, root, { ...entry, layer })).map(({ name }) => name),
@@ -81,12 +74,28 @@ export const writeConfig = Effect.fnUntraced(function* <P extends EditPlan, E, R
         touched.has(name) &&
         (transportOf(config) === "none" || (author === "user" && (approval === "seen" || wasApproved.has(name)))),
     )
-    if (earned.length > 0)
-      yield* trust.approve(
-        root,
-        earned.map((entry) => ({ ...entry, layer })),
-      )
+    return earned.map((entry) => ({ ...entry, layer }))
+  })
+
+  const edit = Effect.fnUntraced(function* (text: string | undefined) {
+    const before = yield* declarationsIn(file, text)
+    const planned = yield* plan(before)
+    if (planned.edits.length === 0) return [{ planned, earned: [] }, undefined] as const
+    const target = yield* files.realPath(file)
+    if (path.basename(target) === ".mcp.json")
+      return yield* new FileError({ file, reason: entryReason("linkedToShared", target) })
+    const edited = yield* editConfig(file, text, planned.edits)
+    return [{ planned, earned: isProjects ? yield* approvedBy(planned.edits, before, edited) : [] }, edited] as const
+  })
+
+  const save = Effect.gen(function* () {
+    const { planned, earned } = yield* files.modify<Saved<P>, E | FileError, R>(file, edit, {
+      shared: true,
+      maxBytes: LIMITS.configBytes,
+    })
+    if (earned.length > 0) yield* trust.approve(root, earned)
     return planned
   })
-  return yield* files.withLock(file, edit)
+  // The project's lock keeps approvals in the order of the writes that they belong to.
+  return yield* isProjects ? files.withLock(root, save) : save
 })

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { type Declarations, type Entry, isEnabled, transportOf } from "../../domain/entry.ts"
 import { AlreadyExists, ChangedMeanwhile, invalid, ReadOnlySource } from "../../domain/errors.ts"
@@ -18,7 +17,7 @@ import type { Snapshot } from "../projects/snapshot.ts"
 import { stash, unmask } from "../secrets/stash.ts"
 import { declares, destinationOf, type EditPlan, writeConfig } from "./config-writer.ts"
 import { changeOptions } from "../endpoints/changes.ts"
-import { pick, snapshotOf } from "../projects/lookup.ts"
+import { asShown, pick, snapshotOf } from "../projects/lookup.ts"
 import { testDeclared } from "../running/testing.ts"
 
 const parse = (config: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(config)), invalid)
@@ -41,7 +40,7 @@ export const readOnly = ({ name, layer }: Pick<Declared, "name" | "layer">): Rea
 /** The entry as the file has it under the lock, which must be the one that the caller saw. */
 export function stillDeclared(
   { entries }: Declarations,
-  { name, layer }: Declared,
+  { name, layer }: Pick<Declared, "name" | "layer">,
   revision?: string,
 ): Effect.Effect<Entry, ChangedMeanwhile> {
   const entry = entries.find((candidate) => candidate.name === name)
@@ -96,7 +95,7 @@ export const update = Effect.fnUntraced(function* (request: Request.UpdateServer
 
 export const testDraft = Effect.fnUntraced(function* (request: Request.UpdateServer) {
   const snapshot = yield* snapshotOf(request)
-  const saved = Option.getOrUndefined(yield* Effect.option(pick(snapshot, request)))?.server
+  const saved = (yield* Effect.catchTag(pick(snapshot, request), "NotFound", () => Effect.undefined))?.server
   const name = validName(request.name)
   const config = yield* Effect.flatMap(parse(request.config), (read) => unmask(read, saved?.config))
   const layer = saved?.layer ?? (yield* destinationOf(snapshot.root, request))
@@ -114,7 +113,7 @@ const malformed = Effect.fnUntraced(function* ({ root, problems }: Snapshot, { n
   return layer && { name, layer }
 })
 
-export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef, author: Request.Author) {
+export const remove = Effect.fnUntraced(function* (ref: Request.EntryRef, author: Request.Author) {
   const snapshot = yield* snapshotOf(ref)
   const { name, layer } = yield* pick(snapshot, ref).pipe(
     Effect.map(({ server }) => server),
@@ -124,13 +123,17 @@ export const remove = Effect.fnUntraced(function* (ref: Request.ServerRef, autho
   )
   if (layer.kind === "connections") return yield* invalid(entryReason("isConnection", name))
   if (!isWritable(layer)) return yield* readOnly({ name, layer })
-  yield* writeConfig(snapshot.root, layer, author, "kept", (declared) =>
-    Effect.succeed<EditPlan>({ edits: declares(declared, name) ? [{ op: "remove", name }] : [] }),
+  yield* writeConfig(
+    snapshot.root,
+    layer,
+    author,
+    "kept",
+    Effect.fnUntraced(function* (declared) {
+      if (ref.revision) yield* stillDeclared(declared, { name, layer }, ref.revision)
+      return { edits: declares(declared, name) ? [{ op: "remove", name }] : [] } satisfies EditPlan
+    }),
   )
-  // If it comes back with a pull, it needs approval again. A namesake in another of the project's files keeps its own.
-  const namesakes = snapshot.servers.filter(({ server }) => server.name === name && server.layer.scope === "project")
-  if (layer.scope === "project" && namesakes.every(({ server }) => server.layer.file === layer.file))
-    yield* (yield* TrustStore).revoke(snapshot.root, [name])
+  if (layer.scope === "project") yield* (yield* TrustStore).forget(snapshot.root, { name, layer })
   return yield* changeOf(snapshot.root, name, layer.file)
 })
 
@@ -161,12 +164,15 @@ export const setEnabled = Effect.fnUntraced(function* (
   const { root } = snapshot
   // Switching off in a scope that does not declare the server masks it there.
   const { server } = yield* Effect.catch(pick(snapshot, ref), (error) =>
-    enabled || ref.file ? error : pick(snapshot, { name: ref.name }),
+    enabled || ref.file || error._tag !== "NotFound" ? error : pick(snapshot, { name: ref.name }),
   )
   const { name, layer, shadowedBy } = server
+  yield* asShown(server, ref.revision)
   const turn = (entry: Declared) =>
-    writeConfig(root, entry.layer, author, "kept", () =>
-      Effect.succeed<EditPlan>({ edits: [{ op: "switch", name: entry.name, enabled }] }),
+    writeConfig(root, entry.layer, author, "kept", (declared) =>
+      Effect.as<EditPlan>({ edits: [{ op: "switch", name: entry.name, enabled }] })(
+        stillDeclared(declared, entry, entry.revision),
+      ),
     )
 
   if (layer.kind === "connections") {

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import { type Endpoint, newConnection } from "../../domain/connection.ts"
+import { type Endpoint, missingHalf, newConnection } from "../../domain/connection.ts"
 import { SERVER_NAME } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
 import type * as Request from "../../domain/requests.ts"
@@ -11,7 +11,7 @@ import { declareConnection } from "../desired/server.ts"
 import { stash, unmask } from "../secrets/stash.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { testDeclared } from "../running/testing.ts"
-import { change, endpointOf, noConnection, replace, storable } from "./changes.ts"
+import { change, endpointOf, noConnection, replace, reroute, storable } from "./changes.ts"
 
 export const addEndpoint = Effect.fnUntraced(function* ({
   name,
@@ -86,9 +86,9 @@ export const editConnection = ({ name, ...fields }: Request.EditConnection) =>
     }),
   )
 
-export const removeEndpoint = ({ name, label }: Request.ConnectionRef) =>
-  replace(
-    name,
+export const removeEndpoint = ({ name, label, confirmed }: Request.ConnectionChange) =>
+  reroute(
+    { name, confirmed },
     Effect.fnUntraced(function* (connection) {
       if (label === undefined) return undefined
       const removed = yield* endpointOf(connection, label)
@@ -97,9 +97,9 @@ export const removeEndpoint = ({ name, label }: Request.ConnectionRef) =>
     }),
   )
 
-export const useEndpoint = ({ name, label }: Request.EndpointRef) =>
-  replace(
-    name,
+export const useEndpoint = ({ name, label, confirmed }: Request.UseEndpoint) =>
+  reroute(
+    { name, confirmed },
     Effect.fnUntraced(function* (connection) {
       yield* endpointOf(connection, label)
       const starting = connection.default ?? label
@@ -108,8 +108,8 @@ export const useEndpoint = ({ name, label }: Request.EndpointRef) =>
     }),
   )
 
-export const setDefault = ({ name, label }: Request.ConnectionRef) =>
-  replace(name, (connection) =>
+export const setDefault = ({ name, label, confirmed }: Request.ConnectionChange) =>
+  reroute({ name, confirmed }, (connection) =>
     Effect.as(label === undefined ? Effect.void : endpointOf(connection, label), { ...connection, default: label }),
   )
 
@@ -127,7 +127,7 @@ export const testEndpoints = Effect.fnUntraced(function* ({ name, label }: Reque
         results: restChecks.check(connection, endpoint),
       },
       { concurrency: "unbounded" },
-    )
+    ).pipe(Effect.map((tested) => ({ ...tested, missingHalf: missingHalf(connection, tested.mcp, tested.results) })))
   const endpoints = label === undefined ? connection.endpoints : [yield* endpointOf(connection, label)]
   return yield* Effect.forEach(endpoints, test, { concurrency: "unbounded" })
 })

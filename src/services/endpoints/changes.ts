@@ -1,8 +1,17 @@
 import * as Effect from "effect/Effect"
-import { baseUrlOf, type Connection, type Endpoint, findEndpoint } from "../../domain/connection.ts"
+import {
+  activeEndpoint,
+  baseUrlOf,
+  type Connection,
+  type Endpoint,
+  findEndpoint,
+  startingEndpoint,
+} from "../../domain/connection.ts"
 import type { Options } from "../../domain/entry.ts"
-import { AlreadyExists, invalid, NotFound } from "../../domain/errors.ts"
+import { AlreadyExists, ConfirmationNeeded, invalid, NotFound } from "../../domain/errors.ts"
 import { connectionReason } from "../../domain/reasons/connection.ts"
+import type { ConnectionChange } from "../../domain/requests.ts"
+import { maskSecrets } from "../../domain/secrets.ts"
 import { ConnectionStore, type Edited } from "../connections/connection-store.ts"
 import { suggest } from "../search/suggest.ts"
 import { stash, unmask } from "../secrets/stash.ts"
@@ -40,6 +49,34 @@ export const replace = <E, R>(
   name: string,
   edit: (connection: Connection) => Effect.Effect<Connection | undefined, E, R>,
 ) => Effect.asVoid(change(name, (before) => Effect.map(edit(before), (connection) => ({ connection }))))
+
+/** The `confirm` endpoint that a change brings calls to: now, or when a host next starts. */
+function confirmationFor(before: Connection, after: Connection, hostRuns: boolean): ConfirmationNeeded | undefined {
+  for (const [from, endpointIn] of [
+    ["now", hostRuns ? activeEndpoint : startingEndpoint],
+    ["start", startingEndpoint],
+  ] as const) {
+    const endpoint = endpointIn(after)
+    if (!endpoint?.confirm || endpoint.label === endpointIn(before)?.label) continue
+    const { url: baseUrl } = maskSecrets({ url: endpoint.baseUrl })
+    return new ConfirmationNeeded({ connection: after.name, label: endpoint.label, baseUrl, from })
+  }
+  return undefined
+}
+
+/** For every change that may send calls to another endpoint. It is judged under the lock, whatever the user last saw. */
+export const reroute = <E, R>(
+  { name, confirmed }: ConnectionChange,
+  edit: (connection: Connection) => Effect.Effect<Connection | undefined, E, R>,
+) =>
+  replace(
+    name,
+    Effect.fnUntraced(function* (before) {
+      const after = yield* edit(before)
+      const needed = after && confirmationFor(before, after, yield* (yield* ConnectionStore).hostRuns)
+      return needed && needed.label !== confirmed ? yield* needed : after
+    }),
+  )
 
 export const changeOptions = (name: string, edit: (options: Options) => Options) =>
   replace(name, (connection) => Effect.succeed({ ...connection, options: edit(connection.options) }))

@@ -44,7 +44,7 @@ const stateFolder = Effect.gen(function* () {
   const { stateDir, pid } = yield* Environment
   const trial = path.join(stateDir, `doctor-${pid}`)
   return yield* files.write(trial, "").pipe(
-    Effect.ensuring(files.remove(trial)),
+    Effect.andThen(files.remove(trial)),
     Effect.match({
       onSuccess: () => finding("ok", stateDir, doctorReason("writable")),
       onFailure: (error) => failure(stateDir, error),

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import { activeEndpoint, type Connection } from "../../domain/connection.ts"
+import { activeEndpoint, type Connection, missingHalf } from "../../domain/connection.ts"
 import { isEnabled } from "../../domain/entry.ts"
 import { LIMITS } from "../../domain/limits.ts"
-import type { Overview } from "../../domain/overview.ts"
+import { type Overview, serverNamed } from "../../domain/overview.ts"
 import { CALL_TOOL, definitionOf, SEARCH_TOOL } from "../../domain/own-tools.ts"
 import type { InProject, InstanceRef, Search, ServerRef } from "../../domain/requests.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
@@ -14,7 +14,7 @@ import { Incidents } from "../background/incidents.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
 import { profileOf } from "../desired/layers.ts"
-import { logIdOf } from "../desired/server.ts"
+import { logIdOf, wasNeverApproved } from "../desired/server.ts"
 import { TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import { Projects } from "../projects/projects.ts"
@@ -60,12 +60,13 @@ const build = Effect.fnUntraced(function* (
   const { resultsOf } = yield* RestChecks
   const isOurs = (name: string): boolean => {
     const server = snapshot.byName.get(name)?.server
-    return server !== undefined && !server.approval && !server.shadowedBy && isEnabled(server.config)
+    return server !== undefined && !wasNeverApproved(server) && !server.shadowedBy && isEnabled(server.config)
   }
+  const servers = snapshot.servers.map(yield* serverViewer(snapshot))
   return {
     root: snapshot.root,
     profile: profileOf(yield* Environment),
-    servers: snapshot.servers.map(yield* serverViewer(snapshot)),
+    servers,
     problems: snapshot.problems,
     incidents,
     hostRows: patches.flatMap(({ file, profile, rows }) =>
@@ -77,10 +78,12 @@ const build = Effect.fnUntraced(function* (
         hidden: isOurs(name),
       })),
     ),
-    connections: snapshot.connections.map((connection) => ({
-      ...maskConnection(connection),
-      results: resultsOf(connection),
-    })),
+    connections: snapshot.connections.map((connection) => {
+      const { state, error } = serverNamed(servers, connection.name) ?? {}
+      const results = resultsOf(connection)
+      const half = missingHalf(connection, { ok: state === "connected", error }, results)
+      return { ...maskConnection(connection), results, ...(half && { missingHalf: half }) }
+    }),
     context: contextOf(snapshot, yield* Settings),
   } satisfies Overview
 })

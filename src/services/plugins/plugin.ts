@@ -6,6 +6,7 @@ import { LIMITS } from "../../domain/limits.ts"
 import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { digest } from "../digest.ts"
 import type { FileInfo, Files } from "../ports/files.ts"
+import { mayPass } from "../storage/tracked.ts"
 import { MANIFEST, type Manifest, readManifest } from "./manifest.ts"
 
 export interface Plugin extends Omit<Manifest, "identity"> {
@@ -64,7 +65,7 @@ const inspect = Effect.fnUntraced(function* (files: Files["Service"], folder: st
   const contents = yield* Effect.forEach(sources, (file) =>
     files.read(file, LIMITS.configBytes).pipe(
       // What cannot be read as text is known by its stamp, which changes with it.
-      Effect.orElseSucceed(() => ({ stamp: stamps.get(file) })),
+      Effect.catch((error) => (mayPass(error) ? error : Effect.succeed({ stamp: stamps.get(file) }))),
       Effect.map((content) => digest([path.relative(folder, file), content])),
     ),
   )
@@ -81,11 +82,16 @@ const versionOf = (inspected: Inspected): string =>
 export function trackPlugin(files: Files["Service"], folder: string): Effect.Effect<Inspected> {
   let last: { stamps: Stamps; value: Inspected } | undefined
   const isFresh = Effect.fnUntraced(function* (stamps: Stamps) {
-    for (const [file, stamp] of stamps) if ((yield* files.stat(file))?.stamp !== stamp) return false
+    for (const [file, stamp] of stamps) {
+      if ((yield* files.stat(file))?.stamp === stamp) continue
+      if (stamp !== undefined) yield* files.awaitSave(file)
+      return false
+    }
     return true
   })
   return Effect.gen(function* () {
-    if (last && (yield* isFresh(last.stamps))) return last.value
+    const mayHavePassed = last && Result.isFailure(last.value) && mayPass(last.value.failure)
+    if (last && !mayHavePassed && (yield* isFresh(last.stamps))) return last.value
     const stamps: Stamps = new Map()
     const value = yield* Effect.result(inspect(files, folder, stamps))
     last = { stamps, value: last && versionOf(last.value) === versionOf(value) ? last.value : value }

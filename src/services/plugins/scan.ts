@@ -2,6 +2,7 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
+import type { FileError } from "../../domain/errors.ts"
 import { validName } from "../../domain/names.ts"
 import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { memoize } from "../memoize.ts"
@@ -11,7 +12,10 @@ import { type Inspected, isIgnored, trackPlugin } from "./plugin.ts"
 
 /** The plugins in a folder, in the order of their folders' names. The same array until one of them changes. */
 export function trackFolder(files: Files["Service"], folder: string): Effect.Effect<ReadonlyArray<Inspected>> {
-  let listed = { stamp: "", trackers: new Map<string, Effect.Effect<Inspected>>() }
+  let listed: { readonly stamp?: string; readonly trackers: ReadonlyMap<string, Effect.Effect<Inspected>> } = {
+    stamp: "",
+    trackers: new Map(),
+  }
   let last: ReadonlyArray<Inspected> = []
 
   const list = Effect.fnUntraced(function* () {
@@ -24,9 +28,16 @@ export function trackFolder(files: Files["Service"], folder: string): Effect.Eff
     return trackers
   })
 
+  const unlisted = (error: FileError): typeof listed.trackers =>
+    listed.trackers.has("") ? listed.trackers : new Map([["", Effect.succeed(Result.fail(error))]])
+
   return Effect.gen(function* () {
     const stamp = (yield* files.stat(folder))?.stamp ?? ""
-    if (stamp !== listed.stamp) listed = { stamp, trackers: yield* list() }
+    if (stamp !== listed.stamp) {
+      const found = yield* Effect.result(list())
+      // With no stamp, a folder that could not be listed is tried again.
+      listed = Result.isSuccess(found) ? { stamp, trackers: found.success } : { trackers: unlisted(found.failure) }
+    }
     const now = yield* Effect.all([...listed.trackers.values()])
     if (now.length !== last.length || now.some((plugin, index) => plugin !== last[index])) last = now
     return last

@@ -1,4 +1,5 @@
 import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
 
 /** Where this process runs, and for whom. */
 export class Environment extends Context.Service<
@@ -15,5 +16,7 @@ export class Environment extends Context.Service<
     readonly variables: Readonly<Record<string, string | undefined>>
     readonly pid: number
     readonly isRunning: (pid: number) => boolean
+    /** With its id, this tells a process from every other. Null if the system will not say. It may take seconds. */
+    readonly startOf: (pid: number) => Effect.Effect<number | null>
   }
 >()("switchboard/Environment") {}

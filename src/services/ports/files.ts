@@ -2,6 +2,9 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type { FileError } from "../../domain/errors.ts"
 
+/** How long a file may be empty, missing or shut while an editor or a checkout saves it. */
+export const SAVE_MS = 1500
+
 export interface FileInfo {
   readonly isDirectory: boolean
   readonly size: number
@@ -22,26 +25,31 @@ export class Files extends Context.Service<
   {
     /** The UTF-8 text, with its BOM if it has one; undefined if there is no such file. */
     read(file: string, maxBytes?: number): Effect.Effect<string | undefined, FileError>
-    /** Follows links. Cheap enough to poll. */
+    /** Waits for a file that has just become empty, missing or shut to come back, for `SAVE_MS` at most. */
+    awaitSave(file: string): Effect.Effect<void>
+    /** Follows links. Cheap enough to poll. What cannot be looked at counts as a file, whose reading says why. */
     stat(path: string): Effect.Effect<FileInfo | undefined>
     /** Sorted names; none if there is no such folder. */
-    list(folder: string): Effect.Effect<ReadonlyArray<string>>
+    list(folder: string): Effect.Effect<ReadonlyArray<string>, FileError>
     /** The canonical path, also of a file that does not exist yet. */
     realPath(path: string): Effect.Effect<string>
     /** The program that `command` names on `PATH`. */
     which(command: string): Effect.Effect<string | undefined>
-    /** Replaces the file atomically, keeping its mode and any link to it. */
+    /** Replaces the file atomically, whatever it holds, keeping its mode and any link to it. */
     write(file: string, content: string | Uint8Array, options?: WriteOptions): Effect.Effect<void, FileError>
-    remove(file: string): Effect.Effect<void>
+    remove(file: string): Effect.Effect<void, FileError>
     /** Runs `work` under the cross-process lock of `file`. Not re-entrant. */
     withLock<A, E, R>(file: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R>
     /** Runs `work` under another program's lock: a file that exists while it is held, and is stale after 30 s. */
     withLockFile<A, E, R>(lockFile: string, work: Effect.Effect<A, E, R>): Effect.Effect<A, E | FileError, R>
-    /** Reads, changes and writes under the file's lock, and gives the outcome. Without a text nothing is written. */
+    /**
+     * Reads, changes and writes under the file's lock, and gives the outcome. Without a text nothing is written. If
+     * another program saves the file meanwhile, `change` runs again on what that saved.
+     */
     modify<A, E, R>(
       file: string,
       change: (text: string | undefined) => Effect.Effect<readonly [outcome: A, text: string | undefined], E, R>,
-      options?: WriteOptions,
+      options?: WriteOptions & { readonly maxBytes?: number },
     ): Effect.Effect<A, E | FileError, R>
   }
 >()("switchboard/Files") {}

@@ -7,19 +7,19 @@ import * as Equal from "effect/Equal"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
-import type { Catalog, JsonObject } from "../../domain/catalog.ts"
-import { type CallRefused, NotFound, refused, Rejected } from "../../domain/errors.ts"
+import { type Catalog, isReadOnly, type JsonObject } from "../../domain/catalog.ts"
+import { type CallRefused, type InvalidInput, NotFound, refused, Rejected } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
 import { type CallRecord, isoTime } from "../../domain/status.ts"
 import { callReason } from "../../domain/reasons/call.ts"
 import { type ServerTool, serverToolsOf } from "../catalog/server-tools.ts"
-import type { Server } from "../desired/server.ts"
+import { destinationOf, type Server } from "../desired/server.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { suggest } from "../search/suggest.ts"
 import type { Claimant, Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
 import type { Project } from "./projects.ts"
-import { findByName, type BoundServer, toolsOf, upstreamOf } from "./snapshot.ts"
+import { type BoundServer, ownerOf, toolsOf, upstreamOf } from "./snapshot.ts"
 
 /** The server, its rules or the tool changed before the call was sent, so the call starts over. */
 export class Moved extends Data.TaggedError("Moved") {}
@@ -35,9 +35,26 @@ export interface Target {
 
 export type UseTarget<A, E> = (target: Target) => Effect.Effect<A, E | Moved, Scope.Scope>
 
-export type CallError = NotFound | CallRefused | RequestError
+export type CallError = NotFound | InvalidInput | CallRefused | RequestError
 
 const MAX_MOVES = 20
+
+/** Only a read that nobody is asked about may go to another target than the one that it was meant for. */
+export const mayFollow = ({ tool, ask }: ServerTool): boolean => isReadOnly(tool) && ask === undefined
+
+/** `isCertain` is false if it is not known which target the call was meant for. */
+export const switchedAway = ({ name, endpoint, layer }: Server, isCertain: boolean = true): CallRefused =>
+  refused(
+    endpoint
+      ? callReason("switched", name, JSON.stringify(endpoint.label), isCertain)
+      : callReason("retargeted", name, layer.file, isCertain),
+  )
+
+/** What one call has been meant for since it began, however often it starts over. */
+interface Aim {
+  destination?: string | undefined
+  isBound?: boolean
+}
 
 function findTool(bound: BoundServer, name: string): Effect.Effect<ServerTool, CallError> {
   const { byName, allowed } = toolsOf(bound)
@@ -86,8 +103,9 @@ const make = Effect.gen(function* () {
   const upstreams = yield* Upstreams
   const clock = yield* Clock.Clock
 
-  const reach = Effect.fnUntraced(function* (project: Project, name: string) {
-    const bound = yield* findByName((yield* project.current).byName, name)
+  const reach = Effect.fnUntraced(function* (project: Project, name: string, aim: Aim = {}) {
+    const bound = yield* Effect.flatMap(project.current, (snapshot) => ownerOf(snapshot, name))
+    aim.destination ??= destinationOf(bound.server)
     // Held by the call too, so that a change of the entry lets it finish.
     const upstream = yield* upstreams.acquire((yield* upstreamOf(bound)).spec)
     const stillThere = Effect.flatMap(project.current, ({ byName }) => {
@@ -101,12 +119,15 @@ const make = Effect.gen(function* () {
     project: Project,
     name: string,
     tool: string,
+    aim: Aim,
   ): Effect.fn.Return<Target, CallError | Moved, Scope.Scope> {
-    const { bound, upstream, stillThere } = yield* reach(project, name)
+    const { bound, upstream, stillThere } = yield* reach(project, name, aim)
     const { server } = bound
     // The cached list may be missing, or older than the tool.
     if (!toolsOf(bound).byName.has(tool)) yield* upstream.request(() => Effect.void, stillThere)
     const serverTool = yield* findTool(bound, tool)
+    aim.isBound ||= !mayFollow(serverTool)
+    if (aim.isBound && aim.destination !== destinationOf(server)) return yield* switchedAway(server)
     const catalog = upstream.tools.catalog() ?? (yield* new Moved())
 
     // Starting the server lists its tools afresh, and what was decided for the old marks may no longer hold.
@@ -139,7 +160,8 @@ const make = Effect.gen(function* () {
       server: string,
       tool: string,
       use: UseTarget<A, E>,
-    ): Effect.Effect<A, E | CallError> => following(server, Effect.flatMap(locate(project, server, tool), use)),
+    ): Effect.Effect<A, E | CallError> =>
+      Effect.suspend(() => following(server, Effect.flatMap(locate(project, server, tool, {}), use))),
 
     /** A request for resources or prompts. Without a claimant, any instance may answer it. */
     request: <A>(

@@ -1,9 +1,10 @@
 import * as Effect from "effect/Effect"
-import { invalid, type InvalidInput, NotFound } from "../../domain/errors.ts"
+import { ChangedMeanwhile, invalid, type InvalidInput, NotFound } from "../../domain/errors.ts"
 import type { InProject, ServerRef, SomeServers } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
+import type { Declared } from "../desired/server.ts"
 import { Projects } from "./projects.ts"
-import { findByName, knownName, type BoundServer, type Snapshot } from "./snapshot.ts"
+import { knownName, ownerOf, type BoundServer, type Snapshot } from "./snapshot.ts"
 
 export const openProject = ({ cwd }: InProject) => Projects.use((projects) => projects.open(cwd))
 
@@ -11,11 +12,12 @@ export const snapshotOf = (request: InProject) => Effect.flatMap(openProject(req
 
 /** A name is taken as the host knows it, or as its file spells it. */
 export function pick(
-  { servers, byName, problems }: Snapshot,
+  snapshot: Snapshot,
   { name: typed, file, scope }: Omit<ServerRef, "cwd">,
 ): Effect.Effect<BoundServer, NotFound | InvalidInput> {
+  const { servers, byName, problems } = snapshot
   const name = knownName(byName, typed)
-  if (!file && !scope && byName.has(name)) return findByName(byName, name)
+  if (!file && !scope && byName.has(name)) return ownerOf(snapshot, name)
   const found = servers.find(
     ({ server }) =>
       (server.name === name || server.declaredName === name) &&
@@ -25,10 +27,17 @@ export function pick(
   if (found) return Effect.succeed(found)
   if (byName.has(name)) return new NotFound({ kind: "server", wanted: `${name} (${file ?? scope})`, suggestions: [] })
   const problem = problems.find((each) => each.server === name && (file ?? each.file) === each.file)
-  if (!problem) return findByName(byName, name)
+  if (!problem) return ownerOf(snapshot, name)
   const { file: where, message } = problem
   return invalid(entryReason("malformed", name, where, message))
 }
+
+/** Refuses if the entry is no longer the one that the user was shown. */
+export const asShown = (
+  { name, layer, revision }: Declared,
+  shown: string | undefined,
+): Effect.Effect<void, ChangedMeanwhile> =>
+  (shown ?? revision) === revision ? Effect.void : new ChangedMeanwhile({ server: name, file: layer.file })
 
 export const serverOf = (ref: ServerRef) => Effect.flatMap(snapshotOf(ref), (snapshot) => pick(snapshot, ref))
 

@@ -79,8 +79,8 @@ const make = Effect.gen(function* () {
     const reconcile = Effect.fnUntraced(function* (desired: Desired) {
       const scope = yield* Scope.fork(projectScope)
       const servers = yield* Scope.provide(Effect.forEach(desired.servers, join), scope)
-      const { problems, connections } = desired
-      const snapshot: Snapshot = { root, servers, byName: indexByName(servers), problems, connections }
+      const { problems, connections, faultHiding } = desired
+      const snapshot: Snapshot = { root, servers, byName: indexByName(servers), problems, connections, faultHiding }
       const before = last
       last = { desired, snapshot, scope }
       yield* replace(before?.snapshot, snapshot)

@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { NotFound, Unanswered } from "../../domain/errors.ts"
-import { hashedName } from "../../domain/names.ts"
+import { type InvalidInput, NotFound, Unanswered } from "../../domain/errors.ts"
+import { hashedName, validName } from "../../domain/names.ts"
 import type { State, Status } from "../../domain/status.ts"
 import { type ServerTools, serverToolsOf } from "../catalog/server-tools.ts"
 import type { Desired } from "../desired/desired-state.ts"
+import { hiddenBy } from "../desired/owners.ts"
 import type { Server } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
 import { suggest } from "../search/suggest.ts"
@@ -17,14 +18,14 @@ export interface BoundServer {
 }
 
 /** A project at one moment. */
-export interface Snapshot extends Pick<Desired, "problems" | "connections"> {
+export interface Snapshot extends Pick<Desired, "problems" | "connections" | "faultHiding"> {
   readonly root: string
   readonly servers: ReadonlyArray<BoundServer>
   /** The entry that answers to each name, highest layer first. */
   readonly byName: ReadonlyMap<string, BoundServer>
 }
 
-/** An entry that awaits approval or is off does not take the name from one below it that runs. */
+/** An entry that shadows nothing, because it is off or was never approved, leaves its name to one that runs. */
 export function indexByName(servers: ReadonlyArray<BoundServer>): ReadonlyMap<string, BoundServer> {
   const rank = ({ server }: BoundServer): number =>
     server.shadowedBy ? 3 : server.approval ? 1 : server.config.enabled === false ? 2 : 0
@@ -60,6 +61,16 @@ export function findByName(
   const bound = byName.get(knownName(byName, name))
   if (bound) return Effect.succeed(bound)
   return Effect.fail(new NotFound({ kind: "server", wanted: name, suggestions: suggest(name, byName.keys()) }))
+}
+
+/** The entry that has the name. If that one cannot be read, no other stands in for it. */
+export function ownerOf(
+  { byName, faultHiding }: Snapshot,
+  typed: string,
+): Effect.Effect<BoundServer, NotFound | InvalidInput> {
+  const bound = byName.get(knownName(byName, typed))
+  const fault = bound ? bound.server.heldBy : faultHiding(validName(typed))
+  return fault ? hiddenBy(fault, typed) : findByName(byName, typed)
 }
 
 /** Its upstream, or why it may not run. */

@@ -1,12 +1,13 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import { describe } from "../../domain/explain.ts"
+import { missingHalf } from "../../domain/connection.ts"
+import { describe, describeReason } from "../../domain/explain.ts"
 import type { ServerView } from "../../domain/overview.ts"
 import { type McpStatus, QMT, type SyncStatus } from "../../domain/qmt.ts"
 import type { StatusQuery } from "../../domain/requests.ts"
 import { type CheckResult, isoTime, type State } from "../../domain/status.ts"
 import { type CheckResults, RestChecks } from "../checks/rest-checks.ts"
-import { get } from "../inspection/overview.ts"
+import { get, overview } from "../inspection/overview.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import * as running from "../running/actions.ts"
 
@@ -26,21 +27,28 @@ const LIGHT: Readonly<Record<State, McpStatus["state"]>> = {
   disabled: "disabled",
 }
 
-const NO_BRIDGE: Pick<ServerView, "state" | "toolCount" | "url" | "error" | "checkedAt"> = {
+type Shown = Pick<ServerView, "state" | "toolCount" | "url" | "error" | "checkedAt">
+
+const NO_BRIDGE: Shown = {
   state: "disabled",
   toolCount: 0,
 }
 
 export const mcpStatus = Effect.fnUntraced(function* ({ cwd, server, refresh }: StatusQuery) {
   const name = server || QMT
-  const look = Effect.catchTag(get({ cwd, name }), "NotFound", (error) =>
-    name === QMT ? Effect.succeed(NO_BRIDGE) : error,
-  )
-  let view = yield* look
-  if (refresh && view !== NO_BRIDGE) {
+  const look = Effect.catchTags(get({ cwd, name }), {
+    NotFound: (error) => (name === QMT ? Effect.succeed(NO_BRIDGE) : error),
+    // Its entry cannot be read.
+    InvalidInput: (error) => Effect.succeed<Shown>({ state: "invalid", toolCount: 0, error }),
+  })
+  let view: Shown = yield* look
+  if (refresh && view !== NO_BRIDGE && view.state !== "invalid") {
     yield* (view.state === "idle" ? running.test : running.refresh)({ cwd, names: [name] })
     view = yield* look
   }
+  const connection = (yield* snapshotOf({ cwd })).connections.find((candidate) => candidate.name === name)
+  const half =
+    connection && missingHalf(connection, { ok: false, error: view.error }, (yield* RestChecks).resultsOf(connection))
   const now = yield* Clock.currentTimeMillis
   const checkedAt = view.checkedAt ?? isoTime(now)
   const isStale = view.state === "idle" && now - Date.parse(checkedAt) > RECENT_MS
@@ -51,7 +59,7 @@ export const mcpStatus = Effect.fnUntraced(function* ({ cwd, server, refresh }: 
     serverName: name,
     url: view.url ?? null,
     toolCount: view.toolCount,
-    error: view.error ? describe(view.error) : isStale ? NOT_IN_USE : null,
+    error: half ? describeReason(half, "en") : view.error ? describe(view.error) : isStale ? NOT_IN_USE : null,
     checkedAt,
   } satisfies McpStatus
 })
@@ -68,8 +76,11 @@ const checkResults = Effect.fnUntraced(function* (name: string) {
 export const syncStatus = Effect.fnUntraced(function* ({ refresh }: Pick<StatusQuery, "refresh">) {
   const mcp = yield* mcpStatus({ refresh })
   const results: CheckResults = yield* checkResults(QMT)
-  const light = (name: string): CheckResult =>
-    results[name] ?? { state: mcp.state === "disabled" ? "disabled" : "unconfigured" }
+  const half = (yield* overview({})).connections.find(({ name }) => name === QMT)?.missingHalf
+  const light = (name: string): CheckResult => {
+    const result = results[name] ?? { state: mcp.state === "disabled" ? "disabled" : "unconfigured" }
+    return half && result.state === "unconfigured" && result.error ? { ...result, error: half } : result
+  }
   return {
     connection: light("connection"),
     positions: light("positions"),

@@ -9,7 +9,7 @@ import { RestChecks } from "../checks/rest-checks.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
-import { serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
+import { asShown, serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
 import { readableParts } from "../results/shape.ts"
 import type { Claimant } from "../upstreams/upstream.ts"
 import { hold, testServer } from "./testing.ts"
@@ -65,7 +65,7 @@ export const call = Effect.fnUntraced(function* (request: Request.CallTool & Pic
   const project = yield* openProject(request)
   return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
     Effect.flatMap(exactArguments(target.serverTool.tool.inputSchema, request.arguments ?? {}), (args) =>
-      target.send(args, { elicit: request.elicit }, USER),
+      Effect.andThen(asShown(target.server, request.revision), target.send(args, { elicit: request.elicit }, USER)),
     ),
   )
 })

@@ -44,10 +44,11 @@ const make = Effect.gen(function* () {
   const learnVault = Effect.map(vault.read, (contents) => {
     if (contents !== learned) learn([...Object.values(contents.secrets), ...tokensIn(contents.logins)])
     learned = contents
-  }).pipe(Effect.ignore)
+  })
 
   function hide(text: string, applies: (secret: string) => boolean): string {
-    Effect.runSync(learnVault)
+    // A vault that cannot be read just now gives no secret to anyone else either.
+    Effect.runSyncExit(learnVault)
     if (longestFirst.length < known.size) longestFirst = [...known].sort((a, b) => b.length - a.length)
     return longestFirst.reduce((rest, secret) => (applies(secret) ? rest.replaceAll(secret, MASK) : rest), text)
   }

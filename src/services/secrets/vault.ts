@@ -56,13 +56,13 @@ const make = Effect.gen(function* () {
     return yield* Effect.try({ try: () => unseal(sealed, key), catch: () => new FileError({ file, reason }) })
   })
 
-  const ensureKey = Effect.gen(function* () {
-    const existing = yield* readKey
-    if (existing) return existing
-    const key = randomBytes(32)
-    yield* files.write(keyFile, yield* keyFormat.encode(key))
-    return key
-  })
+  const ensureKey = files.modify(
+    keyFile,
+    Effect.fnUntraced(function* (text) {
+      const key = text === undefined ? randomBytes(32) : yield* keyFormat.decode(keyFile, text)
+      return [key, text ?? (yield* keyFormat.encode(key))] as const
+    }),
+  )
 
   const encode = (contents: Contents) => Effect.flatMap(ensureKey, (key) => sealedFormat.encode(seal(contents, key)))
   return yield* stateFile("vault.json", { decode, encode }, EMPTY)

@@ -1,49 +1,52 @@
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
-import { isReadOnly } from "../../domain/catalog.ts"
-import { type CallRefused, refused } from "../../domain/errors.ts"
-import { callReason } from "../../domain/reasons/call.ts"
-import type { Server } from "../desired/server.ts"
-import type { Target } from "../projects/calls.ts"
+import type { CallRefused } from "../../domain/errors.ts"
+import { destinationOf, type Server } from "../desired/server.ts"
+import { mayFollow, switchedAway, type Target } from "../projects/calls.ts"
 import type { Plan } from "./view.ts"
 
 export interface Switches {
   /** A model step begins. Gives what the model is to be told. */
-  begin(plan: Plan): ReadonlyArray<string>
-  /** Refuses a change that was planned for another endpoint. */
-  check(target: Target): Effect.Effect<void, CallRefused>
+  begin(plan: Pick<Plan, "snapshot" | "visibleServers">): ReadonlyArray<string>
+  /** Refuses a change that was planned for another target. */
+  check(target: Pick<Target, "server" | "serverTool">): Effect.Effect<void, CallRefused>
 }
 
-/** Changes at every switch, and when a variable gives the same endpoint another address or account. */
-const destinationOf = (server: Server | undefined): string | undefined =>
-  server?.endpoint && `${server.endpoint.switchId} ${Result.getOrUndefined(server.spec)?.catalogKey}`
+function noticeOf(was: Server, now: Server): string {
+  const what = now.endpoint
+    ? `The user switched ${now.name} to the endpoint ${JSON.stringify(now.endpoint.label)}.`
+    : was.id === now.id
+      ? `The command, the address or a variable of the MCP server ${now.name} has changed.`
+      : `The MCP server ${now.name} is now another one: the entry in ${now.layer.file}, no longer that in ${was.layer.file}.`
+  return `${what} What you read from it earlier may not hold there.`
+}
 
-/** Which endpoint of each connection an agent's current step was planned for. A resumed agent may recall another. */
+/** Which target an agent takes each server's name to mean. A resumed agent may recall another endpoint. */
 export function trackSwitches(isResumed: boolean): Switches {
-  let planned = new Map<string, Server>()
+  // A name stays while its server is gone, since the model may well go on using it.
+  const known = new Map<string, Server>()
+  // After a reload, a step may be under way whose plan we never saw.
+  let isPlanKnown = !isResumed
   return {
     begin({ visibleServers, snapshot }) {
-      const before = planned
-      planned = new Map(visibleServers.flatMap(({ server }) => (server.endpoint ? [[server.name, server]] : [])))
-      return snapshot.connections.flatMap(({ name, endpoints }) => {
-        const [was, now] = [before.get(name), planned.get(name)]
-        if (!now?.endpoint || destinationOf(was) === destinationOf(now)) return []
-        const label = JSON.stringify(now.endpoint.label)
-        if (was)
-          return [
-            `The user switched ${name} to the endpoint ${label}. What you read from it earlier may not hold there.`,
-          ]
-        return endpoints.length > 1 || isResumed ? [`The active endpoint of ${name} is ${label}.`] : []
+      isPlanKnown = true
+      return visibleServers.flatMap(({ server: now }) => {
+        const { name, endpoint } = now
+        const was = known.get(name)
+        if (destinationOf(now) === undefined) return []
+        known.set(name, now)
+        if (was) return destinationOf(was) === destinationOf(now) ? [] : [noticeOf(was, now)]
+        const connection = endpoint && snapshot.connections.find((each) => each.name === name)
+        const isWorthSaying = connection && (connection.endpoints.length > 1 || isResumed)
+        return isWorthSaying ? [`The active endpoint of ${name} is ${JSON.stringify(endpoint.label)}.`] : []
       })
     },
 
     check({ server, serverTool }) {
-      const { name, endpoint, layer } = server
-      if (isReadOnly(serverTool.tool) || destinationOf(planned.get(name)) === destinationOf(server)) return Effect.void
-      // A connection that is removed leaves its name to an entry that it shadowed.
-      const label = JSON.stringify(endpoint?.label ?? layer.file)
-      // Nothing is known of a step that began before the connection was added, or before a reload.
-      return refused(callReason("switched", name, label, planned.has(name)))
+      if (mayFollow(serverTool)) return Effect.void
+      const was = known.get(server.name)
+      if (was) return destinationOf(was) === destinationOf(server) ? Effect.void : switchedAway(server)
+      // A new server is the only thing that its name can have meant, but a new connection has several endpoints.
+      return isPlanKnown && !server.endpoint ? Effect.void : switchedAway(server, false)
     },
   }
 }

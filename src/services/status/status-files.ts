@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
+import * as Semaphore from "effect/Semaphore"
 import { Role } from "../../domain/settings.ts"
 import { Incident, Status } from "../../domain/status.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
@@ -11,7 +12,7 @@ import { Environment } from "../ports/environment.ts"
 
 export const HEARTBEAT_MS = 10_000
 
-/** Beyond this, a process with a host's id is some other program. */
+/** Beyond this, a host is asleep or stuck, or the process with its id is some other program. */
 const SILENT_HOST_MS = 3.5 * HEARTBEAT_MS
 export const FORGET_AFTER_MS = 30 * 24 * 3_600_000
 
@@ -34,6 +35,10 @@ const ProcessRecord = Schema.Struct({
   /** False once the plugin is unloaded, as it is for a moment in a reload. */
   reporting: Schema.Boolean,
   at: Schema.Finite,
+  /** When a host's process started, as the system counts; null while that is not known. */
+  started: Schema.optionalKey(Schema.NullOr(Schema.Finite)),
+  /** The host has yet to save that it started on the default endpoints. */
+  owesDefaults: Schema.optionalKey(Schema.Boolean),
   reports: Reports,
   incidents: Schema.optionalKey(Schema.Array(Incident)),
 })
@@ -53,45 +58,73 @@ export function newest(all: ReadonlyArray<Reports>): Reports {
 }
 
 const make = Effect.gen(function* () {
-  const { pid, isRunning } = yield* Environment
+  const { pid, isRunning, startOf } = yield* Environment
   const folder = yield* cacheFolder("status", ProcessRecord)
   const isHost = (yield* Role) === "host"
-  const own = String(pid)
+  const inOrder = yield* Semaphore.make(1)
+  let own: ProcessRecord = { pid, isHost, reporting: true, at: 0, started: null, reports: {} }
+
+  const save = Effect.fnUntraced(function* (change: Partial<ProcessRecord>) {
+    own = { ...own, ...change, at: yield* Clock.currentTimeMillis }
+    yield* folder.set(String(pid), own)
+  }, Semaphore.withPermit(inOrder))
+
+  const mayRun = (record: ProcessRecord): boolean => record.isHost && record.pid !== pid && isRunning(record.pid)
+  const isLive = (record: ProcessRecord, now: number): boolean => mayRun(record) && now - record.at < SILENT_HOST_MS
+  const mayBeAsleep = (record: ProcessRecord): boolean =>
+    mayRun(record) && record.reporting && record.started !== undefined
+
+  const starts = new Map<string, number | null>()
+  /** A silent host still runs unless its id is known to have passed to another process. */
+  const isAsleep = Effect.fnUntraced(function* (record: ProcessRecord) {
+    if (!mayBeAsleep(record)) return false
+    const key = `${record.pid} ${record.at}`
+    if (!starts.has(key)) starts.set(key, yield* startOf(record.pid))
+    const started = starts.get(key)
+    return started === null || record.started === null || started === record.started
+  })
 
   const readAll = Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis
-    const records = yield* Effect.forEach(yield* folder.keys, folder.get)
-    const isLive = (record: ProcessRecord): boolean =>
-      record.isHost && record.pid !== pid && isRunning(record.pid) && now - record.at < SILENT_HOST_MS
-    const found = records.filter((record) => record !== undefined)
-    return { now, live: found.filter(isLive), ended: found.filter((record) => !isLive(record)) }
+    const found = (yield* Effect.forEach(yield* folder.keys, folder.get)).filter((record) => record !== undefined)
+    const live = found.filter((record) => isLive(record, now))
+    return { now, live, silent: found.filter((record) => !live.includes(record)) }
   })
   const reportsOf = (records: ReadonlyArray<ProcessRecord>): Reports => newest(records.map(({ reports }) => reports))
 
   return {
-    anotherHostRuns: Effect.map(readAll, ({ live }) => live.length > 0),
+    /** Whether another host, awake or asleep, is using the endpoints that are saved as active. */
+    anotherHostRuns: Effect.gen(function* () {
+      const now = yield* Clock.currentTimeMillis
+      const records = (yield* folder.all).filter(({ owesDefaults }) => !owesDefaults)
+      return records.some((record) => isLive(record, now)) || (yield* Effect.filter(records, isAsleep)).length > 0
+    }),
 
-    recall: Effect.map(readAll, ({ live, ended }): Recalled => ({
+    /** Lets other processes tell this host, however long it sleeps, from a later program with its id. */
+    identify: Effect.flatMap(startOf(pid), (started) => save({ started })),
+
+    setOwesDefaults: (owesDefaults: boolean): Effect.Effect<void> => save({ owesDefaults }),
+
+    recall: Effect.map(readAll, ({ live, silent }): Recalled => ({
       live: reportsOf(live.filter(({ reporting }) => reporting)),
-      lastKnown: reportsOf(ended),
+      lastKnown: reportsOf(silent),
       incidents: live.flatMap(({ incidents = [] }) => incidents),
     })),
 
     /** A host calls this at each change, and at least once a heartbeat. */
     publish: (reports: Reports, incidents: ReadonlyArray<Incident>): Effect.Effect<void> =>
-      Effect.flatMap(Clock.currentTimeMillis, (at) =>
-        folder.set(own, { pid, isHost, reporting: true, at, reports, incidents }),
-      ),
+      save({ reports, incidents }),
 
     /** Leaves one record of what is last known, in place of those of all ended processes. */
     signOff: Effect.fnUntraced(function* (reports: Reports) {
-      const { now, ended } = yield* readAll
+      const { now, silent } = yield* readAll
+      const ended = silent.filter((record) => !mayBeAsleep(record))
       const merged = Record.map(
         newest([reportsOf(ended), reports]),
         ({ status: { instances: _ended, ...status }, toolCount }) => ({ status, toolCount }),
       )
       const recent = Record.filter(merged, (report) => now - checkedAt(report) < FORGET_AFTER_MS)
-      yield* folder.set(own, { pid, isHost, reporting: false, at: now, reports: recent })
+      yield* save({ reporting: false, reports: recent, incidents: [] })
       for (const record of ended) if (record.pid !== pid) yield* folder.remove(String(record.pid))
     }),
   }

@@ -1,6 +1,5 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { FileError } from "../../domain/errors.ts"
 import { fileReason } from "../../domain/reasons/file.ts"
@@ -43,7 +42,7 @@ export interface StateFile<A> {
   readonly file: string
   /** What is on disk now: the same object until that changes. */
   readonly read: Effect.Effect<A, FileError>
-  /** Re-reads, changes and saves under the lock. A file that cannot be read is never overwritten. */
+  /** Re-reads, changes and saves under the lock; `change` may run again. An unreadable file is never overwritten. */
   modify<B, E, R>(
     change: (current: A) => Effect.Effect<readonly [outcome: B, next: A], E, R>,
   ): Effect.Effect<B, E | FileError, R>
@@ -60,7 +59,14 @@ export const stateFile = Effect.fnUntraced(function* <A>(
   const file = path.join((yield* Environment).stateDir, name)
   const decode = (text: string | undefined): Effect.Effect<A, FileError> =>
     text === undefined ? Effect.succeed(empty) : codec.decode(file, text)
-  const current = yield* tracked(file, (text) => Effect.result(Effect.flatMap(Effect.fromResult(text), decode)))
+  const currentText = yield* tracked(file, Effect.succeed)
+  // Only a success is kept: a failure may have its cause outside the file, such as a key that is then restored.
+  let last: { readonly text: string | undefined; readonly value: A } | undefined
+  const read = Effect.gen(function* () {
+    const text = yield* Effect.flatMap(currentText, Effect.fromResult)
+    if (!last || last.text !== text) last = { text, value: yield* decode(text) }
+    return last.value
+  })
   const modify: StateFile<A>["modify"] = (change) =>
     files.modify(
       file,
@@ -72,10 +78,7 @@ export const stateFile = Effect.fnUntraced(function* <A>(
     )
   return {
     file,
-    // What failed may have had a cause outside the file, such as a key that has been restored since.
-    read: Effect.flatMap(current, (read) =>
-      Result.isSuccess(read) ? Effect.succeed(read.success) : Effect.flatMap(files.read(file), decode),
-    ),
+    read,
     modify,
     update: (change) => modify((before) => Effect.map(change(before), (after) => [undefined, after])),
   }

@@ -161,7 +161,8 @@ const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, F
   const roaming = variables["APPDATA"] || `${home}/AppData/Roaming`
   const apps = platform === "win32" ? roaming : platform === "darwin" ? `${home}/Library/Application Support` : config
   const packages = `${variables["LOCALAPPDATA"] || `${home}/AppData/Local`}/Packages`
-  const installed = platform === "win32" ? yield* (yield* Files).list(packages) : []
+  // This only looks for files to offer, and the user can still name one.
+  const installed = platform === "win32" ? yield* Effect.orElseSucceed((yield* Files).list(packages), () => []) : []
   return {
     home,
     apps,

@@ -47,7 +47,10 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
     const wanted = entries
       .filter(({ name, declaredName }) => !names || names.includes(name) || names.includes(declaredName))
       .map((entry) => ({ ...entry, config: keepingName(entry.declaredName, entry.config) }))
+    const reported = servers.length
     const sort = (declared: Declarations): ReadonlyArray<Entry> => {
+      // It runs again if an editor saves the file meanwhile.
+      servers.length = reported
       // Of two files of one client, the first wins.
       const earlier = new Set(servers.flatMap((server) => (server.file === file ? [server.name] : [])))
       return wanted.filter(({ name, config }) => {

@@ -1,5 +1,6 @@
 import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { baseUrlOf, newConnection } from "../../domain/connection.ts"
 import type { Declarations, Entry, EntryConfig, RemoteConfig } from "../../domain/entry.ts"
@@ -11,6 +12,7 @@ import type { MigrationReport } from "../../domain/overview.ts"
 import { QMT } from "../../domain/qmt.ts"
 import type { Migrate } from "../../domain/requests.ts"
 import { summarize } from "../../domain/summary.ts"
+import { fileReason } from "../../domain/reasons/file.ts"
 import { transferReason } from "../../domain/reasons/transfer.ts"
 import type { Edit } from "../config/edit.ts"
 import { readHostRows, removePanelBlock } from "./host-rows.ts"
@@ -131,7 +133,10 @@ const migrateProfile = Effect.fnUntraced(function* (profile: string, dryRun: boo
         profile,
         notes,
       )
-      yield* files.write(patchFile, cleared, { shared: true })
+      const changed = new FileError({ file: patchFile, reason: fileReason("keepsChanging") })
+      yield* files.modify(patchFile, (now) => (now === text ? Effect.succeed([undefined, cleared]) : changed), {
+        shared: true,
+      })
     }
     const servers = adopted.map((row) => ({
       ...summarize(row.name, row.config),
@@ -150,5 +155,5 @@ export const migrate = Effect.fnUntraced(function* ({ profile, dryRun = false }:
     migrateProfile(name, dryRun, notes),
   )).flat()
   yield* snapshotOf({})
-  return { dryRun, profiles, notes: profiles.length > 0 ? notes : [] } satisfies MigrationReport
+  return { dryRun, profiles, notes: profiles.length > 0 ? Arr.dedupe(notes) : [] } satisfies MigrationReport
 })

@@ -6,6 +6,7 @@ import * as Result from "effect/Result"
 import { LIMITS } from "../../domain/limits.ts"
 import type { HostRows } from "./host-rows.ts"
 import { mayHaveServers } from "./patch-text.ts"
+import { Incidents } from "../background/incidents.ts"
 import { PROFILE_NAME, profileOf } from "../desired/layers.ts"
 import { problemOf } from "../desired/sources.ts"
 import { Environment } from "../ports/environment.ts"
@@ -44,10 +45,12 @@ const make = Effect.gen(function* () {
     return { file, profile, ...(yield* source) } satisfies PatchFile
   })
 
+  const incidents = yield* Incidents
+  const everyProfile = Effect.catch(listProfiles, ({ file, reason }) => Effect.as(incidents.report(file, reason), []))
   const own = profileOf(environment)
   return {
     /** Of the home and of this process's profile; of every profile if it has none. */
-    current: Effect.flatMap(own ? Effect.succeed([own]) : listProfiles, (profiles) =>
+    current: Effect.flatMap(own ? Effect.succeed([own]) : everyProfile, (profiles) =>
       Effect.forEach([undefined, ...profiles], read),
     ),
   }

@@ -13,7 +13,7 @@ import type { InProject } from "../project.ts"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
-import { EndpointRow } from "./endpoint-row.tsx"
+import { EndpointRow, MissingHalf } from "./endpoint-row.tsx"
 import { ConnectionForm, EndpointForm } from "./forms.tsx"
 
 type OfConnection = InProject & { readonly connection: ConnectionView }
@@ -78,6 +78,7 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
         <Checks project={project} connection={connection} />
       </div>
       {server && <ServerTrouble project={project} server={server} />}
+      <MissingHalf of={connection.missingHalf} />
       <FailureNotice of={action.failure} />
       <ul class="stack tight">
         {connection.endpoints.map((endpoint) => (

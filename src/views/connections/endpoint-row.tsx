@@ -2,19 +2,20 @@ import type { VNode } from "preact"
 import { useState } from "preact/hooks"
 import type { Endpoint } from "../../domain/connection.ts"
 import type { ConnectionView, EndpointTest } from "../../domain/overview.ts"
+import type { Reason } from "../../domain/reason.ts"
 import { duration, moment, toolCount } from "../format.ts"
 import { checkHealth, checkLabel } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
 import { Icon } from "../kit/icon.tsx"
 import { Tag } from "../kit/layout.tsx"
 import { Status } from "../kit/light.tsx"
-import { FailureNotice } from "../kit/notice.tsx"
+import { Explained, FailureNotice, Notice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
 import { EndpointForm } from "./forms.tsx"
-import { useSwitch } from "./switching.ts"
+import { useRerouting, useSwitch } from "./switching.ts"
 
 export const ConfirmTag = (): VNode => (
   <Tag tone="danger">
@@ -23,9 +24,16 @@ export const ConfirmTag = (): VNode => (
   </Tag>
 )
 
+export const MissingHalf = ({ of: reason }: { readonly of: Reason | undefined }): VNode | null =>
+  reason ? (
+    <Notice tone="attention">
+      <Explained cause={reason} next={reason.next} />
+    </Notice>
+  ) : null
+
 type DatedTest = EndpointTest & { readonly at: string }
 
-const TestOutcome = ({ test: { mcp, results, at } }: { readonly test: DatedTest }): VNode => (
+const TestOutcome = ({ test: { mcp, results, missingHalf, at } }: { readonly test: DatedTest }): VNode => (
   <div class="stack tight" role="status">
     <div class="checks">
       {mcp.ok && (
@@ -37,12 +45,14 @@ const TestOutcome = ({ test: { mcp, results, at } }: { readonly test: DatedTest 
       <span class="muted">{t(`tested ${moment(at)}`, `测试于 ${moment(at)}`)}</span>
     </div>
     <FailureNotice standing of={mcp.error} />
+    <MissingHalf of={missingHalf} />
   </div>
 )
 
 export function EndpointRow({ connection, endpoint }: { connection: ConnectionView; endpoint: Endpoint }): VNode {
   const { confirm, openDialog } = useOverlays()
   const action = useAction()
+  const rerouting = useRerouting()
   const switchTo = useSwitch(connection.name, action)
   const [tested, setTested] = useState<DatedTest>()
   const show = ([test]: ReadonlyArray<EndpointTest>): void =>
@@ -69,8 +79,17 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
             : "")
         : t(`${endpoint.baseUrl} is removed from ${name}.`, `将从 ${name} 中移除 ${endpoint.baseUrl}。`),
       label: t("Remove", "移除"),
-      call: api.connections.removeEndpoint({ payload }),
+      ...rerouting(
+        (confirmed) => api.connections.removeEndpoint({ payload: { ...payload, confirmed } }),
+        undefined,
+        successor?.confirm ? successor.label : undefined,
+      ),
     })
+  function toggleDefault(): Promise<void> {
+    const wanted = isDefault ? { name } : payload
+    const { call, onDone } = rerouting((confirmed) => api.connections.setDefault({ payload: { ...wanted, confirmed } }))
+    return action.run(call, onDone)
+  }
   return (
     <li class="endpoint" aria-label={label} aria-current={active} data-confirm={endpoint.confirm}>
       <div class="line">
@@ -94,7 +113,7 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
             icon="star"
             label={t(`Start with ${label} by default`, `启动时默认使用“${label}”`)}
             pressed={isDefault}
-            onPress={() => action.run(api.connections.setDefault({ payload: isDefault ? { name } : payload }))}
+            onPress={toggleDefault}
           />
           <IconButton icon="edit" label={editLabel} onPress={edit} />
           <IconButton icon="remove" label={t(`Remove ${label}`, `移除“${label}”`)} onPress={remove} />

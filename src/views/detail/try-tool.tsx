@@ -13,7 +13,7 @@ import { Status } from "../kit/light.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { endpointOf, type OfServer } from "../project.ts"
-import { api, type Call, refOf } from "../state/api.ts"
+import { api, type Call } from "../state/api.ts"
 import type { Binding } from "../state/hooks.ts"
 import { objectText, parseObject } from "../state/parse.ts"
 import { argumentsOf, optionsOf, type Parameter, shownValue } from "./parameters.ts"
@@ -82,20 +82,31 @@ export function TryTool({ project, server, tool, parameters }: TryProps): VNode 
   const where = endpoint ? noted(server.name, endpoint.label) : server.name
   const risky = tool.ask || (endpoint?.confirm === true && !isReadOnly(tool))
 
+  const noLonger = endpoint
+    ? {
+        en: `${server.name} no longer uses ${endpoint.label}, so nothing was sent.`,
+        zh: `${server.name} 已不再使用“${endpoint.label}”，本次调用未发送。`,
+        next: say("Check the active endpoint, then run it anew.", "请确认当前端点后重新运行。"),
+      }
+    : {
+        en: `${server.name} is no longer the entry that was shown, so nothing was sent.`,
+        zh: `${server.name} 已不再是所显示的那项配置，本次调用未发送。`,
+        next: say("Look at it again, then run it anew.", "请重新查看后再运行。"),
+      }
+
   const send = (values: JsonObject): Call<void> =>
     Effect.gen(function* () {
       setOutcome(undefined)
-      // Another session may switch the endpoint while the confirmation is open.
-      if (endpoint && (yield* api.inspection.get({ query: refOf(project.cwd, server) })).target !== server.target) {
-        return yield* refused({
-          en: `${server.name} no longer uses ${endpoint.label}, so nothing was sent.`,
-          zh: `${server.name} 已不再使用“${endpoint.label}”，本次调用未发送。`,
-          next: say("Check the active endpoint, then run it anew.", "请确认当前端点后重新运行。"),
-        })
-      }
       const started = performance.now()
-      const payload = { cwd: project.cwd, name: server.name, tool: tool.name, arguments: values }
-      const result = yield* api.running.call({ payload })
+      // Another session may switch the endpoint, or a pull change the entry, while the confirmation is open.
+      const payload = {
+        cwd: project.cwd,
+        name: server.name,
+        revision: server.revision,
+        tool: tool.name,
+        arguments: values,
+      }
+      const result = yield* Effect.catchTag(api.running.call({ payload }), "ChangedMeanwhile", () => refused(noLonger))
       setOutcome({ result, ms: performance.now() - started })
     })
   const askFirst = (values: JsonObject): Call<void> =>

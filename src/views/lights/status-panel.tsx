@@ -1,6 +1,7 @@
 import type { VNode } from "preact"
 import { useLayoutEffect } from "preact/hooks"
 import { Checks } from "../connections/connections.tsx"
+import { MissingHalf } from "../connections/endpoint-row.tsx"
 import { toolCount } from "../format.ts"
 import { serverHealth, type Tone } from "../health.ts"
 import { usePress } from "../kit/button.tsx"
@@ -37,6 +38,7 @@ function Row({ project, server }: OfServer): VNode {
         </div>
       )}
       <ServerTrouble project={project} server={server} />
+      <MissingHalf of={connection?.missingHalf} />
     </li>
   )
 }

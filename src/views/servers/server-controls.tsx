@@ -12,17 +12,19 @@ interface DeleteProps {
   readonly cwd: string
   readonly name: string
   readonly file: string
+  /** A malformed entry has none. */
+  readonly revision?: string
   readonly onRemoved?: () => void
 }
 
-export function DeleteButton({ cwd, name, file, onRemoved }: DeleteProps): VNode {
+export function DeleteButton({ cwd, name, file, revision, onRemoved }: DeleteProps): VNode {
   const { toast, confirm } = useOverlays()
   const remove = (): void =>
     confirm({
       title: t(`Delete ${name}?`, `删除 ${name}？`),
       consequence: t(`Its entry is removed from ${file}.`, `将从 ${file} 中移除这项配置。`),
       label: t("Delete", "删除"),
-      call: api.editing.remove({ payload: { cwd, name, file } }),
+      call: api.editing.remove({ payload: { cwd, name, file, revision } }),
       onDone: () => {
         toast(t(`Deleted ${name}.`, `已删除 ${name}。`))
         onRemoved?.()
@@ -40,7 +42,7 @@ interface ControlsProps extends OfServer, Navigating {
 export function ServerControls({ project, server, action, go, onRemoved }: ControlsProps): VNode {
   const { toast } = useOverlays()
   const { cwd } = project
-  const { name, file, writable, source } = server
+  const { name, file, revision, writable, source } = server
   const enabled = server.enabled && !server.shadowedBy
   const payload = refOf(cwd, server)
   const report = (...results: ReadonlyArray<TestResult>): void => toast(results.map(testSummary).join(" "))
@@ -56,7 +58,7 @@ export function ServerControls({ project, server, action, go, onRemoved }: Contr
         <IconButton icon="restart" label={t(`Restart ${name}`, `重启 ${name}`)} onPress={restart} />,
       ]}
       {editable && <IconButton icon="edit" label={t(`Edit ${name}`, `编辑 ${name}`)} onPress={edit} />}
-      {writable && <DeleteButton cwd={cwd} name={name} file={file} onRemoved={onRemoved} />}
+      {writable && <DeleteButton cwd={cwd} name={name} file={file} revision={revision} onRemoved={onRemoved} />}
       {(!server.shadowedBy || isMasked(project, server)) && (
         <Switch
           on={enabled}

@@ -92,7 +92,7 @@ desired(
     expect(yield* running).toEqual(["db@cc-project"])
 
     declare("project/.mcp.json", { db: { command: "theirs", env: { A: "${HOME}" }, tools: { approve: ["*"] } } })
-    expect(yield* running).toEqual(["db@dsh-user", "other@dsh-user"])
+    expect(yield* running).toEqual(["other@dsh-user"])
     expect((yield* first).server.approval).toEqual({
       variables: ["HOME"],
       changes: [{ field: "tools.approve", before: undefined, after: '["*"]' }],

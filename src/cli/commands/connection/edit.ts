@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import { findEndpoint } from "../../../domain/connection.ts"
 import type { StringMap } from "../../../domain/entry.ts"
-import { invalid } from "../../../domain/errors.ts"
+import { ConfirmationNeeded, invalid } from "../../../domain/errors.ts"
+import { maskSecrets } from "../../../domain/secrets.ts"
 import { command } from "../../define.ts"
 import { usageError } from "../../failure.ts"
 import {
@@ -15,9 +16,10 @@ import {
   options,
   pairs,
   toggle,
+  yes,
 } from "../../parameters.ts"
 import { t } from "../../terminal/locale.ts"
-import { changed, findConnection, label, name } from "./shared.ts"
+import { asking, askOnto, changed, findConnection, label, name } from "./shared.ts"
 
 const confirm = onOrOff(
   "confirm",
@@ -70,14 +72,24 @@ export const add = command(
       ),
       mcpPath,
       checks,
+      yes,
     },
   },
-  Effect.fnUntraced(function* ({ isDefault, checks: added, ...endpoint }, management) {
+  Effect.fnUntraced(function* ({ isDefault, yes, checks: added, ...endpoint }, management) {
     const { name, label } = endpoint
+    const { connections } = yield* management.inspection.overview({})
+    if (
+      isDefault &&
+      endpoint.confirm &&
+      connections.some((other) => other.name === name && other.endpoints.length > 0)
+    ) {
+      const { url: baseUrl } = maskSecrets({ url: endpoint.baseUrl })
+      yield* askOnto(new ConfirmationNeeded({ connection: name, label, baseUrl, from: "start" }), yes)
+    }
     const { vaulted } = yield* management.connections.addEndpoint(endpoint)
     const checks = yield* merged((yield* findConnection(management, name)).checks, added)
     if (checks) yield* management.connections.editConnection({ name, checks })
-    if (isDefault) yield* management.connections.setDefault({ name, label })
+    if (isDefault) yield* management.connections.setDefault({ name, label, confirmed: label })
     const message = t(`Added ${label} to ${name}.`, `已为 ${name} 添加端点 ${label}。`)
     return yield* changed(management, name, message, vaulted)
   }),
@@ -139,10 +151,10 @@ export const remove = command(
       "删除端点或整个连接\n删除当前端点后，会改用默认端点；没有默认端点则用第一个。",
     ),
     examples: ["connection remove QMT_Bridge_MCP live", "connection remove QMT_Bridge_MCP"],
-    input: { name, label: optionalOperand("label", t("Only this endpoint", "只删除这个端点")) },
+    input: { name, label: optionalOperand("label", t("Only this endpoint", "只删除这个端点")), yes },
   },
-  Effect.fnUntraced(function* ({ name, label }, management) {
-    yield* management.connections.removeEndpoint({ name, label })
+  Effect.fnUntraced(function* ({ name, label, yes }, management) {
+    yield* asking(yes, (confirmed) => management.connections.removeEndpoint({ name, label, confirmed }))
     const message = label
       ? t(`Removed ${label} from ${name}.`, `已删除 ${name} 的端点 ${label}。`)
       : t(`Removed ${name} and all its endpoints.`, `已删除 ${name} 及其所有端点。`)

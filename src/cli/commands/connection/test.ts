@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
+import { describeReason } from "../../../domain/explain.ts"
 import type { EndpointTest } from "../../../domain/overview.ts"
 import type { CheckResult } from "../../../domain/status.ts"
 import { command } from "../../define.ts"
 import { testJson } from "../../json.ts"
 import { optionalOperand } from "../../parameters.ts"
-import { FAILED, OK, testLines } from "../../present.ts"
+import { FAILED, OK, testLines, warning } from "../../present.ts"
 import { locale, t } from "../../terminal/locale.ts"
 import { withProgress } from "../../terminal/output.ts"
 import { bold, dim, type Line, type Lines, sections, titled } from "../../terminal/text.ts"
@@ -35,12 +36,17 @@ export const test = command(
   Effect.fnUntraced(function* (request, management) {
     const tests = yield* management.connections.testEndpoints(request).pipe(withProgress(t("Testing", "正在测试")))
     const ok = tests.every(passes)
-    const lines = ({ label, mcp, results }: EndpointTest): Lines =>
-      titled(label, [...testLines({ ...mcp, name: "MCP" }), ...Object.entries(results).map(checkLine)])
-    const endpoints = tests.map(({ label, mcp, results }) => ({
+    const lines = ({ label, mcp, results, missingHalf }: EndpointTest): Lines =>
+      titled(label, [
+        ...testLines({ ...mcp, name: "MCP" }),
+        ...Object.entries(results).map(checkLine),
+        ...(missingHalf ? [warning(describeReason(missingHalf, locale))] : []),
+      ])
+    const endpoints = tests.map(({ label, mcp, results, missingHalf }) => ({
       label,
       mcp: testJson(mcp),
       results: resultsJson(results),
+      missingHalf: missingHalf && describeReason(missingHalf, locale),
     }))
     return { json: { ok, endpoints }, text: sections(...tests.map(lines)), failed: !ok }
   }),

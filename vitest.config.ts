@@ -2,7 +2,7 @@ import os from "node:os"
 import { defineConfig } from "vitest/config"
 
 /** The tests that touch the host's surface. They also run on a stand-in for each later generation of the host. */
-const ON_EVERY_HOST = ["approvals", "exposure", "host", "host-login", "page-host", "page-lights", "parity"]
+const ON_EVERY_HOST = ["approvals", "exposure", "host", "host-login", "page-host", "page-lights", "parity", "results"]
 
 export default defineConfig({
   test: {

@@ -8,8 +8,8 @@ import { mailbox } from "./until.ts"
 
 const STAND_IN = HOST.isLater ? ["--import", new URL("later-hosts/preload.js", import.meta.url).href] : []
 
-export function startHost(args, { cwd, env, nodeFlags = [] }) {
-  const child = spawn(NODE, [...STAND_IN, ...nodeFlags, DSH, ...args], {
+export function startHost(args, { cwd, env, nodeFlags = [], simulated = true }) {
+  const child = spawn(NODE, [...(simulated ? STAND_IN : []), ...nodeFlags, DSH, ...args], {
     cwd,
     env: { ...env, SWITCHBOARD_HOST: process.env.SWITCHBOARD_HOST },
     stdio: ["ignore", "pipe", "pipe", "ipc"],

@@ -105,7 +105,8 @@ export async function createWorld({ plugin = true, env: extraEnv = {}, record = 
   patch({})
 
   function host(args, options = {}) {
-    const started = startHost(args, { cwd, ...options, env: { ...env, ...options.env } })
+    // The stand-ins do not simulate a later plain client, so a bare host is always the real one.
+    const started = startHost(args, { cwd, simulated: plugin, ...options, env: { ...env, ...options.env } })
     cleanups.defer(() => started.stop())
     async function setLoaded(loaded) {
       await started.evaluate(isLoaded, ROW)

@@ -47,12 +47,17 @@ describe("beside the plain official client", () => {
     ["text", "mcp__all__echo", { message: "你好 {{x}}" }],
     ["a structured result", "mcp__all__get-structured-content", { location: "Chicago" }],
     ["wrong arguments", "mcp__all__get-sum", { a: "one" }],
-    ["a tool that needs tasks", "mcp__all__simulate-research-query", { topic: "x" }],
     ["an error result", "mcp__odd__fail", {}],
     ["a protocol error", "mcp__odd__reject", {}],
     ["an empty text", "mcp__odd__echo", {}],
   ])("gives the same for %s", async (_what, tool, args) => {
     expect(await ours.call(tool, args)).toBe(await plain.call(tool, args))
+  })
+
+  it("runs a tool that needs tasks, which the plain client refuses", async () => {
+    const call = ["mcp__all__simulate-research-query", { topic: "x" }]
+    expect(await plain.call(...call)).toContain("requires task-based execution")
+    expect(await ours.call(...call)).toContain("Research Report: x")
   })
 
   it("gives the same image, also through mcp_call", async () => {

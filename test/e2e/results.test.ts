@@ -1,7 +1,7 @@
 import fs from "node:fs"
 import path from "node:path"
 import { expect, test } from "vitest"
-import { createWorld, NODE, realServer, write } from "../support/host.ts"
+import { createWorld, NODE, realServer, UNLISTED, write } from "../support/host.ts"
 
 /** `give` and `typed` answer with the result that they are given. `raw` answers with its request as it arrived. */
 const SERVER = `
@@ -27,6 +27,7 @@ test("the model and the command get all of a result", async () => {
   const s = serverIn(world)
   world.userServers({
     s,
+    other: UNLISTED,
     short: { ...s, maxResultBytes: 2000 },
     long: { ...s, maxResultBytes: 200_000 },
     all: realServer("everything"),

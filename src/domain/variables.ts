@@ -1,17 +1,17 @@
+import * as Record from "effect/Record"
 import type { EntryConfig, StringMap } from "./entry.ts"
 import type { HeaderPart } from "./launch.ts"
 
 const NAME = String.raw`[A-Za-z_]\w*`
 const REFERENCE = new RegExp(
   [
-    String.raw`\$\{input:([^{}]+)\}`,
-    String.raw`\$\{(?:env:)?(${NAME}|/)(?::-((?:[^{}]|\{[^{}]*\})*))?\}`,
+    String.raw`\$\{(?:input:((?:(?!:-)[^{}])+)|(?:env:)?(${NAME}|/))(?::-((?:[^{}]|\{[^{}]*\})*))?\}`,
     String.raw`\{\{\s*env\.(${NAME})\s*\}\}`,
     String.raw`\{env:(${NAME})\}`,
   ].join("|"),
   "g",
 )
-const PER_REQUEST = /\{\{\s*(uuid|sessionId|conversationId)\s*\}\}/
+export const PER_REQUEST = /\{\{\s*(uuid|sessionId|conversationId)\s*\}\}/
 const ANY_PLACEHOLDER = new RegExp(`${REFERENCE.source}|${PER_REQUEST.source}`, "g")
 
 export interface Places {
@@ -32,9 +32,19 @@ const BUILT_IN = new Map<string, (places: Places) => string>([
   ["/", ({ separator }) => separator],
 ])
 
-function substitute(text: string, valueOf: (name: string, fallback: string | undefined) => string): string {
+export const builtInValue = (name: string, places: Places): string | undefined => BUILT_IN.get(name)?.(places)
+
+export interface Reference {
+  readonly name: string
+  readonly fallback: string | undefined
+  /** It is written `${input:name}`. */
+  readonly isInput: boolean
+}
+
+/** Replaces each variable in a text, however it is spelt. */
+export function mapReferences(text: string, change: (reference: Reference) => string): string {
   return text.replace(REFERENCE, (_match, input?: string, plain?: string, fallback?: string, a?: string, b?: string) =>
-    valueOf(input ?? plain ?? a ?? b ?? "", fallback),
+    change({ name: input ?? plain ?? a ?? b ?? "", fallback, isInput: input !== undefined }),
   )
 }
 
@@ -53,9 +63,9 @@ export function mapLiterals(text: string, change: (literal: string) => string): 
 
 /** Changes the literal `default` of each `${NAME:-default}`. */
 export const mapDefaults = (text: string, change: (fallback: string, name: string) => string): string =>
-  text.replace(REFERENCE, (reference, _input, name: string, fallback?: string) =>
+  text.replace(REFERENCE, (reference, input: string | undefined, name: string, fallback?: string) =>
     fallback && !hasPlaceholder(fallback)
-      ? `${reference.slice(0, -fallback.length - 1)}${change(fallback, name)}}`
+      ? `${reference.slice(0, -fallback.length - 1)}${change(fallback, input ?? name)}}`
       : reference,
   )
 
@@ -98,7 +108,7 @@ export function mapFields<C extends EntryConfig>(config: C, change: (text: strin
 export function variablesOf(config: EntryConfig): ReadonlyArray<string> {
   const names = new Set<string>()
   const collect = (text: string): string =>
-    substitute(text, (name, fallback) => {
+    mapReferences(text, ({ name, fallback }) => {
       if (!BUILT_IN.has(name)) names.add(name)
       return collect(fallback ?? "")
     })
@@ -114,13 +124,25 @@ export function expand(
   onMissing: (name: string) => void,
 ): string {
   const home = /^~(?=[\\/]|$)/.test(text) ? places.userHome : ""
-  const rest = substitute(text.slice(home ? 1 : 0), (name, fallback) => {
-    const value = BUILT_IN.get(name)?.(places) ?? values.get(name)
+  const rest = mapReferences(text.slice(home ? 1 : 0), ({ name, fallback }) => {
+    const value = builtInValue(name, places) ?? values.get(name)
     if (value) return value
     if (fallback === undefined) onMissing(name)
     return expand(fallback ?? "", places, values, onMissing)
   })
   return home + rest
+}
+
+/** Leaves out a variable that is only passed on, as `A: ${A:-}`, and a header that is only `${A:-}`, while it is unset. */
+export function withoutUnset<C extends EntryConfig>(config: C, values: ReadonlyMap<string, string | undefined>): C {
+  const entry: EntryConfig = config
+  const kept = (map: StringMap, mustBeNamesake: boolean): StringMap =>
+    Record.filter(map, (text, key) => {
+      const [, name] = /^\$\{(\w+):-\}$/.exec(text) ?? []
+      return !name || !values.has(name) || Boolean(values.get(name)) || (mustBeNamesake && name !== key)
+    })
+  if ("command" in entry && entry.env) return { ...config, env: kept(entry.env, true) }
+  return "url" in entry && entry.headers ? { ...config, headers: kept(entry.headers, false) } : config
 }
 
 const AS_PARAMETER = String.raw`(?<=[?&][\w.-]+=)`

@@ -58,7 +58,7 @@ const compute = memoize(({ name: server, config: { tools: rules = {}, subagents 
   const approves = matcherOf(rules.approve)
   const pins = matcherOf(rules.pin)
   const shares = typeof subagents === "boolean" ? (): boolean => subagents : matcherOf(subagents)
-  return memoize((catalog: Catalog): ServerTools => {
+  return memoize((catalog: Pick<Catalog, "tools">): ServerTools => {
     const all = catalog.tools.map((tool): ServerTool => {
       const names = [tool.name, publicNameOf(server, tool.name)] as const
       const { destructiveHint, readOnlyHint } = tool.annotations ?? {}
@@ -80,7 +80,7 @@ const compute = memoize(({ name: server, config: { tools: rules = {}, subagents 
   })
 })
 
-export const serverToolsOf = (entry: Entry, catalog: Catalog | undefined): ServerTools =>
+export const serverToolsOf = (entry: Entry, catalog: Pick<Catalog, "tools"> | undefined): ServerTools =>
   catalog ? compute(entry)(catalog) : NONE
 
 const schemaBytes = memoize(({ description, inputSchema }: Tool): number =>

@@ -26,3 +26,13 @@ export function mayOverlap(one: string, other: string): boolean {
   const [head = "", otherHead = ""] = [one, other].map((glob) => glob.split(/[*?]/, 1)[0])
   return head.startsWith(otherHead) || otherHead.startsWith(head)
 }
+
+/** The globs of each list that the other covers. Two that only overlap are dropped, so it never allows too much. */
+export function intersection(one: ReadonlyArray<string>, other: ReadonlyArray<string>): ReadonlyArray<string> {
+  const within = (globs: ReadonlyArray<string>) => (name: string) => globs.some((glob) => covers(glob, name))
+  return [...new Set([...one.filter(within(other)), ...other.filter(within(one))])]
+}
+
+/** One of our rules as globs over a server's own tool names, also if it was written over full names. */
+export const ownGlobs = (server: string, glob: string): ReadonlyArray<string> =>
+  glob.includes("mcp__") ? afterPrefix(glob, `mcp__${server}__`).filter(Boolean) : [glob]

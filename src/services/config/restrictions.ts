@@ -7,7 +7,7 @@ import type { Dialect } from "./dialect.ts"
 import { fieldsOf, isMapping } from "./entry/fields.ts"
 import { optionsOf } from "./entry/options.ts"
 import { compact } from "./entry/values.ts"
-import { covers } from "./globs.ts"
+import { intersection } from "./globs.ts"
 import { attempt } from "./refusal.ts"
 import { claudeCode } from "./restrictions/claude-code.ts"
 import { cursor, vscode, zed } from "./restrictions/editors.ts"
@@ -39,17 +39,11 @@ function union(own: ToolRules["deny"], more: ToolRules["deny"] = []): ToolRules[
   return more.length > 0 ? [...new Set([...(own ?? []), ...more])] : own
 }
 
-function intersection(own: ToolRules["allow"], more: ToolRules["allow"]): ToolRules["allow"] {
-  if (!own || !more) return own ?? more
-  const within = (globs: ReadonlyArray<string>) => (name: string) => globs.some((glob) => covers(glob, name))
-  return [...new Set([...own.filter(within(more)), ...more.filter(within(own))])]
-}
-
 function restrict(config: EntryConfig, { off, allow, deny, ask, timeoutMs }: Restriction): EntryConfig {
   const own = config.tools ?? {}
   const tools = compact({
     ...own,
-    allow: intersection(own.allow, allow),
+    allow: own.allow && allow ? intersection(own.allow, allow) : (own.allow ?? allow),
     deny: union(own.deny, deny),
     ask: union(own.ask, ask),
   })
@@ -70,6 +64,7 @@ function withInputs(config: EntryConfig, inputs: ReadonlyArray<unknown>) {
       const input = inputs.find((each) => child(each, "id") === id)
       const given = child(input, "default")
       const fallback = typeof given === "string" || typeof given === "number" ? String(given) : undefined
+      if (fallback !== undefined && /^(?:[^{}]|\{[^{}]*\})*$/.test(fallback)) return `\${input:${id}:-${fallback}}`
       if (fallback !== undefined || child(input, "type") === "command") lost.add(id)
       return reference
     }),

@@ -11,7 +11,15 @@ import type { Launch, ProcessLaunch, RemoteLaunch } from "../../domain/launch.ts
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
 import { Role } from "../../domain/settings.ts"
-import { expand, expandUrl, hasPlaceholder, headerParts, mapFields, variablesOf } from "../../domain/variables.ts"
+import {
+  expand,
+  expandUrl,
+  hasPlaceholder,
+  headerParts,
+  mapFields,
+  variablesOf,
+  withoutUnset,
+} from "../../domain/variables.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { digest } from "../digest.ts"
 import { HostCredentials } from "../ports/credentials.ts"
@@ -123,9 +131,10 @@ const make = Effect.gen(function* () {
     root: string,
     readFile: ReadFile,
   ): Effect.fn.Return<Launch, ServerError> {
-    const { name, config, layer } = declared
+    const { name, layer } = declared
     const values = new Map<string, string | undefined>()
-    for (const variable of variablesOf(config)) values.set(variable, yield* valueOf(variable))
+    for (const variable of variablesOf(declared.config)) values.set(variable, yield* valueOf(variable))
+    const config = withoutUnset(declared.config, values)
     const missing = new Set<string>()
     const places = { root, userHome: environment.userHome, separator: path.sep, node: process.execPath }
     const expandText = (text: string): string => expand(text, places, values, (variable) => missing.add(variable))

@@ -1,12 +1,13 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
+import { CLIENT_IDS, type ClientId } from "../../domain/client-ids.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { type Dialect, DIALECTS } from "../config/dialect.ts"
 
 /** Another client's config file. */
 export interface ClientFile {
-  readonly client: string
+  readonly client: ClientId
   readonly label: string
   readonly file: string
   readonly level: "user" | "project"
@@ -48,7 +49,7 @@ const codexFile = ({ home, variables }: Folders) => [`${variables["CODEX_HOME"] 
 const copilotHome = ({ home, variables }: Folders) => variables["COPILOT_HOME"] || `${home}/.copilot`
 const zedFiles = ({ config, apps }: Folders) => [`${config}/zed/settings.json`, `${apps}/Zed/settings.json`]
 
-const CLIENTS: Readonly<Record<string, Client>> = {
+export const CLIENTS: Readonly<Record<ClientId, Client>> = {
   "claude-code": {
     label: "Claude Code",
     dialect: DIALECTS.milliseconds,
@@ -153,8 +154,6 @@ const CLIENTS: Readonly<Record<string, Client>> = {
   },
 }
 
-export const CLIENT_IDS: ReadonlyArray<string> = Object.keys(CLIENTS)
-
 const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, Files | Environment> {
   const { userHome: home, platform, variables } = yield* Environment
   const config = variables["XDG_CONFIG_HOME"] || `${home}/.config`
@@ -182,15 +181,10 @@ const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, F
 })
 
 function filesOf(level: ClientFile["level"], pathsOf: (client: Client) => ReadonlyArray<string>): Array<ClientFile> {
-  return Object.entries(CLIENTS).flatMap(([id, client]) =>
-    pathsOf(client).map((file) => ({
-      client: id,
-      label: client.label,
-      file: path.normalize(file),
-      level,
-      dialect: client.dialect ?? {},
-    })),
-  )
+  return CLIENT_IDS.flatMap((client) => {
+    const { label, dialect = {} } = CLIENTS[client]
+    return pathsOf(CLIENTS[client]).map((file) => ({ client, label, file: path.normalize(file), level, dialect }))
+  })
 }
 
 /** By real path. A file that is both, as when the project is the user's folder, is the user's. */
@@ -233,9 +227,9 @@ export const identifyFile = Effect.fnUntraced(function* (
 })
 
 /** The files that may restrict a client's servers, the weakest first. Without a root, only the user's. */
-export const settingsFilesOf = Effect.fnUntraced(function* (client: string, root: string | undefined) {
+export const settingsFilesOf = Effect.fnUntraced(function* (client: ClientId, root: string | undefined) {
   const files = yield* Files
-  const { userSettings, projectSettings = [] } = CLIENTS[client] ?? {}
+  const { userSettings, projectSettings = [] } = CLIENTS[client]
   const patterns = [
     ...(userSettings?.(yield* findFolders) ?? []),
     ...(root === undefined ? [] : projectSettings.map((file) => path.join(root, file))),

@@ -1,24 +1,70 @@
+import path from "node:path"
 import * as Effect from "effect/Effect"
-import { transportOf } from "../../domain/entry.ts"
+import { type Entry, type EntryConfig, transportOf } from "../../domain/entry.ts"
+import type { Exported, ExportFile } from "../../domain/export.ts"
+import type { Reason } from "../../domain/reason.ts"
 import type { SomeServers } from "../../domain/requests.ts"
 import { replaceSecrets } from "../../domain/secrets.ts"
+import { exportReason } from "../../domain/reasons/export.ts"
+import type { Server } from "../desired/server.ts"
+import { isApproved, TrustStore } from "../desired/trust-store.ts"
+import { Environment } from "../ports/environment.ts"
+import { serversOf, snapshotOf } from "../projects/lookup.ts"
+import { toolsOf } from "../projects/snapshot.ts"
 import { variableName } from "../secrets/stash.ts"
-import { serversOf } from "../projects/lookup.ts"
 
-export const exportServers = Effect.fnUntraced(function* (request: SomeServers) {
-  const servers = (yield* serversOf(request)).filter(
-    ({ server }) => !["none", "plugin"].includes(transportOf(server.config)),
-  )
-  const entries = servers.map(({ server: { name, config } }) => {
-    const variables = new Map<string, string>()
-    const shareable = replaceSecrets(config, (secret, hint) => {
-      const plain = variableName("MCP", name, hint)
-      const variable =
-        variables.get(secret) ?? ([...variables.values()].includes(plain) ? `${plain}_${variables.size + 1}` : plain)
-      variables.set(secret, variable)
-      return `\${${variable}}`
-    })
-    return [name, shareable]
+function withoutSecrets({ name, config }: Entry): EntryConfig {
+  const variables = new Map<string, string>()
+  return replaceSecrets(config, (secret, hint) => {
+    const plain = variableName("MCP", name, hint)
+    const variable =
+      variables.get(secret) ?? ([...variables.values()].includes(plain) ? `${plain}_${variables.size + 1}` : plain)
+    variables.set(secret, variable)
+    return `\${${variable}}`
   })
-  return { mcpServers: Object.fromEntries(entries) }
+}
+
+/** The servers as a file for another client, or in our own spelling. */
+export const exportFile = Effect.fnUntraced(function* ({ client, ...request }: ExportFile) {
+  const { root, problems, byName } = yield* snapshotOf(request)
+  const { userHome, variables } = yield* Environment
+  const all = (yield* serversOf(request)).filter(({ server }) => transportOf(server.config) !== "none")
+  // If they cannot be read, that is among the problems, and nothing counts as approved.
+  const approvals = yield* Effect.orElseSucceed((yield* TrustStore).read, () => ({}))
+
+  // An entry that is off awaits no approval here, but another client might start it.
+  function whyLeftOut(server: Server): Reason | undefined {
+    if (server.layer.scope === "project" && !isApproved(approvals, root, server)) return exportReason("unapproved")
+    return "plugin" in server.config ? exportReason("onlyHere") : undefined
+  }
+  const unusable = request.names?.length ? [] : problems.filter(({ server }) => !server || !byName.has(server))
+  const notes = [
+    ...unusable.map(({ server, file, message }) => ({
+      server: server ?? file,
+      message: exportReason("malformed", message),
+    })),
+    ...all.flatMap(({ server }) => {
+      const message =
+        whyLeftOut(server) ?? (server.endpoint?.confirm && exportReason("confirmLost", server.endpoint.label))
+      return message ? [{ server: server.name, message }] : []
+    }),
+  ]
+  const entries = all
+    .filter(({ server }) => !whyLeftOut(server))
+    .map((bound) => {
+      const { name, declaredName } = bound.server
+      return { name, declaredName, config: withoutSecrets(bound.server), known: [...toolsOf(bound).byName.keys()] }
+    })
+
+  if (client) {
+    const { forClient } = yield* Effect.promise(() => import("./export/for-client.ts"))
+    const places = { root, userHome, separator: path.sep, node: process.execPath }
+    const exported = yield* forClient(client, entries, places, variables)
+    return { ...exported, notes: [...notes, ...exported.notes] } satisfies Exported
+  }
+  const document = { mcpServers: Object.fromEntries(entries.map(({ name, config }) => [name, config])) }
+  const text = `${JSON.stringify(document, null, 2)}\n`
+  return { file: "mcp.json", text, document, servers: entries.map(({ name }) => name), notes } satisfies Exported
 })
+
+export const exportServers = (request: SomeServers) => Effect.map(exportFile(request), ({ document }) => document)

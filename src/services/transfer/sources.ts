@@ -2,6 +2,7 @@ import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
+import { CLIENT_IDS } from "../../domain/client-ids.ts"
 import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
@@ -17,7 +18,7 @@ import { problemOf } from "../desired/sources.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { suggest } from "../search/suggest.ts"
-import { CLIENT_IDS, type ClientFile, findClientFiles, identifyFile, settingsFilesOf } from "./clients.ts"
+import { type ClientFile, findClientFiles, identifyFile, settingsFilesOf } from "./clients.ts"
 import { readHostRows } from "./host-rows.ts"
 import { PATCH_FILE } from "./patch-files.ts"
 
@@ -129,7 +130,7 @@ export const readSource = Effect.fnUntraced(function* ({ from, cwd, scope }: Imp
   )
   const info = yield* (yield* Files).stat(file)
   const client = from.source.toLowerCase().replace(/[\s_]+/g, "-")
-  if (!CLIENT_IDS.includes(client) || (info && !info.isDirectory)) {
+  if (!CLIENT_IDS.some((id) => id === client) || (info && !info.isDirectory)) {
     if (info) return yield* readApart(file, root, yield* identifyFile(file, root), scope)
     return yield* new NotFound({ kind: "source", wanted: from.source, suggestions: suggest(client, CLIENT_IDS) })
   }

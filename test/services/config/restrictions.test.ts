@@ -204,6 +204,20 @@ describe("editors", () => {
     [{ context_server_timeout: 90 }, { toolCallTimeoutMs: 90_000 }],
   ])("%j", async (settings, config) => expect(await under(settings)).toEqual(config))
 
+  test("VS Code's inputs keep their defaults", async () => {
+    const inputs = [{ id: "db-host", default: "localhost" }, { id: "key" }, { id: "pick", type: "command" }]
+    const entry = {
+      ...X,
+      args: ["${input:db-host}", "${input:key}", "${input:pick}"],
+      env: { A: "${env:A}", B: "${workspaceFolder}" },
+    }
+    expect(await notes({ inputs, servers: { notes: entry } }, { dialect: DIALECTS.vscode })).toEqual({
+      args: ["${input:db-host:-localhost}", "${input:key}", "${input:pick}"],
+      env: { A: "${A:-}", B: "${workspaceFolder}" },
+      reported: ["import.inputLost"],
+    })
+  })
+
   test("two allow lists leave what both allow, and two deny lists of an entry both hold", async () => {
     const entry = { ...X, includeTools: ["a", "c"], excludeTools: ["d"], disabledTools: ["e"] }
     expect(await under(profile("mine", tools), "s.json", entry)).toEqual({

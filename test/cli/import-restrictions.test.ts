@@ -1,0 +1,56 @@
+import path from "node:path"
+import { expect, test } from "vitest"
+import { write } from "../support/write.ts"
+import { newUser, official } from "./user.ts"
+
+const X = { command: "x" }
+const configOf = async (user, name, options) => (await user.json(`get ${name}`, options)).config
+
+test("a tool that opencode denies is refused after the import, and an unset variable holds nothing up", async () => {
+  const user = newUser()
+  const { command, args } = official("everything")
+  write(path.join(user.dir, ".config/opencode/opencode.json"), { permission: { "all_ec*": "deny" } })
+  write(path.join(user.cwd, "opencode.json"), {
+    mcp: { all: { type: "local", command: [command, ...args], environment: { NOT_SET: "{env:NOT_SET}" } } },
+  })
+  expect(await user.ok("import --from opencode")).toMatch(/deny: ec\*/)
+  expect((await user.attempt("call all echo message=hi")).code).toBe(1)
+  expect(JSON.parse(await user.ok("call all get-env"))).not.toHaveProperty("NOT_SET")
+})
+
+test("Claude Code's settings restrict a user's server everywhere, and a project's only there", async () => {
+  const user = newUser()
+  write(path.join(user.dir, ".claude.json"), { mcpServers: { db: X } })
+  write(path.join(user.dir, ".claude/settings.json"), { permissions: { deny: ["mcp__db__drop"] } })
+  write(path.join(user.cwd, ".claude/settings.local.json"), { permissions: { ask: ["mcp__db__query"] } })
+  await user.ok("import --from claude-code")
+  expect((await configOf(user, "db")).tools).toEqual({ deny: ["drop"], ask: ["query"] })
+  expect((await configOf(user, "db", { cwd: user.project("other") })).tools).toEqual({ deny: ["drop"] })
+})
+
+test("Gemini's policies and switches come from their own files, and one that is damaged stops the import", async () => {
+  const user = newUser()
+  write(path.join(user.dir, ".gemini/settings.json"), { mcpServers: { db: X, old: { command: "y" } } })
+  write(path.join(user.dir, ".gemini/mcp-server-enablement.json"), { old: { enabled: false } })
+  const policy = write(path.join(user.dir, ".gemini/policies/db.toml"), "[[rule]\n")
+  expect(await user.json("import --from gemini")).toMatchObject({ servers: [], problems: [{ file: policy, line: 1 }] })
+
+  write(policy, "[[rule]]\nmcpName = 'db'\ntoolName = 'drop'\ndecision = 'deny'\npriority = 1\n")
+  await user.ok("import --from gemini")
+  expect((await configOf(user, "db")).tools).toEqual({ deny: ["drop"] })
+  expect((await configOf(user, "old")).enabled).toBe(false)
+})
+
+test("from VS Code, an input's default is used, and a sandboxed server is saved switched off", async () => {
+  const user = newUser()
+  write(path.join(user.cwd, ".vscode/mcp.json"), {
+    inputs: [{ id: "db-host", type: "promptString", default: "localhost" }],
+    servers: {
+      all: { ...official("everything"), env: { DB: "${input:db-host}" } },
+      boxed: { ...X, sandboxEnabled: true },
+    },
+  })
+  expect((await user.json("import --from vscode")).problems).toMatchObject([{ server: "boxed" }])
+  expect((await user.servers()).boxed.state).toBe("disabled")
+  expect(JSON.parse(await user.ok("call all get-env")).DB).toBe("localhost")
+})

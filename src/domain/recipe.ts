@@ -3,7 +3,7 @@ import * as Schema from "effect/Schema"
 import { type RemoteConfig, type StdioConfig, type StringMap, Strings } from "./entry.ts"
 import { normalName } from "./names.ts"
 import type { Reason } from "./reason.ts"
-import { MASK } from "./secrets.ts"
+import { MASK, type ReplaceSecret, replaceSecrets } from "./secrets.ts"
 import { hasPlaceholder, mapLiterals, variablesOf } from "./variables.ts"
 import { installReason } from "./reasons/install.ts"
 
@@ -168,15 +168,28 @@ export function fill({ inputs, target, description }: Recipe, values: Values): S
   return { command, ...(args.length > 0 && { args }), ...(env && { env }), ...(cwd && { cwd }), ...about }
 }
 
+/** Replaces each secret value: of a secret input, or with a credential in it, such as a database's address. */
+export function replaceSecretValues(recipe: Recipe, values: Values, replace: ReplaceSecret): Values {
+  const credentials: Array<string> = []
+  replaceSecrets(fill(recipe, values), (credential) => {
+    credentials.push(credential)
+    return credential
+  })
+  const isSecret = (name: string, value: string): boolean =>
+    recipe.inputs.some((input) => input.name === name && input.secret) ||
+    credentials.some((credential) => value.includes(credential))
+  return new Map(
+    Array.from(values, ([name, all]) => [
+      name,
+      all.map((value) => (isSecret(name, value) && !isReference(value) ? replace(value, name) : value)),
+    ]),
+  )
+}
+
 /** The entry as it is shown before an install: all of the publisher's text, none of the user's secrets. */
 export function preview(recipe: Recipe, values: Values): StdioConfig | RemoteConfig {
-  const shown = new Map(values)
-  for (const { name } of recipe.inputs.filter(({ secret }) => secret)) {
-    const masked = values.get(name)?.map((value) => (isReference(value) ? value : MASK))
-    if (masked) shown.set(name, masked)
-  }
-  for (const { name } of missingInputs(recipe, values)) shown.set(name, [`<${name}>`])
-  return fill(recipe, shown)
+  const blanks = missingInputs(recipe, values).map(({ name }) => [name, [`<${name}>`]] as const)
+  return fill(recipe, new Map([...replaceSecretValues(recipe, values, () => MASK), ...blanks]))
 }
 
 /** Variables that the entry would read though the user did not write them, as `${TOKEN}` in a listed header. */

@@ -3,9 +3,8 @@ import * as Effect from "effect/Effect"
 import { invalid } from "../../domain/errors.ts"
 import type { Installed } from "../../domain/install.ts"
 import type { Change } from "../../domain/overview.ts"
-import { fill, foreignVariables, isReference, missingInputs, type Recipe, type Values } from "../../domain/recipe.ts"
+import { fill, foreignVariables, missingInputs, replaceSecretValues, type Values } from "../../domain/recipe.ts"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
-import { replaceSecrets } from "../../domain/secrets.ts"
 import { installReason } from "../../domain/reasons/install.ts"
 import { removeSecret, setSecret } from "../editing/secrets.ts"
 import { variableName } from "../secrets/stash.ts"
@@ -16,29 +15,6 @@ import type { Prepared } from "./recipes.ts"
 /** Never a name that is in use, so no server gets what was stored for another. */
 const newVariable = (server: string, input: string): string =>
   variableName("MCP", server, input, randomBytes(4).toString("hex"))
-
-/** Gives the values with a `${NAME}` in place of each secret, and the secrets by those names. */
-function withReferences(server: string, recipe: Recipe, values: Values) {
-  // Such as a password in a database's address, which the listing did not mark.
-  const suspects: Array<string> = []
-  replaceSecrets(fill(recipe, values), (secret) => {
-    suspects.push(secret)
-    return secret
-  })
-  const secrets = new Map<string, string>()
-  const referring = new Map(values)
-  for (const { name, secret } of recipe.inputs) {
-    const stored = values.get(name)?.map((value) => {
-      const isSecret = secret ? !isReference(value) : suspects.some((suspect) => value.includes(suspect))
-      if (!isSecret) return value
-      const variable = newVariable(server, name)
-      secrets.set(variable, value)
-      return `\${${variable}}`
-    })
-    if (stored) referring.set(name, stored)
-  }
-  return { referring, secrets }
-}
 
 interface Saving {
   readonly server: string
@@ -58,7 +34,14 @@ export const saveInstall = Effect.fnUntraced(function* <E, R>(
   const needed = missing.filter(({ secret }) => !secret || !secretsLater).map(({ name }) => name)
   if (needed.length > 0) return yield* invalid(installReason("missing", needed))
 
-  const { referring, secrets } = withReferences(server, recipe, values)
+  const secrets = new Map<string, string>()
+  const referring = new Map(
+    replaceSecretValues(recipe, values, (secret, input) => {
+      const variable = newVariable(server, input)
+      secrets.set(variable, secret)
+      return `\${${variable}}`
+    }),
+  )
   const unset = missing.map(({ name }) => {
     const variable = newVariable(server, name)
     referring.set(name, [`\${${variable}}`])

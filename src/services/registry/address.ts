@@ -4,6 +4,7 @@ import { invalid, type InvalidInput } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { Role, Settings } from "../../domain/settings.ts"
 import { registryReason } from "../../domain/reasons/registry.ts"
+import { hasPlaceholder } from "../../domain/variables.ts"
 import { itemsOf } from "../config/markers.ts"
 import { child, insertOf } from "../config/shape.ts"
 import { parseTrees } from "../config/syntax/parse.ts"
@@ -39,7 +40,7 @@ const settingIn = Effect.fnUntraced(function* (file: string) {
   const rows = itemsOf(parsed, undefined).flatMap(({ item }) => insertOf(item) ?? [item])
   const config = rows.filter((row) => child(row, "id") === OUR_ROW).map((row) => child(row, "config"))
   const setting = child(config.findLast(Boolean), "registry") ?? undefined
-  return setting === undefined || typeof setting === "string" ? setting : yield* unreadable
+  return setting === undefined || (typeof setting === "string" && !hasPlaceholder(setting)) ? setting : yield* unreadable
 })
 
 /** The command runs without a host, so it reads the plugin's config from the host's patch files. */

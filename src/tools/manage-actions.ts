@@ -10,6 +10,7 @@ import { variablesOf } from "../domain/variables.ts"
 import { callReason } from "../domain/reasons/call.ts"
 import { readEntry } from "../services/config/read.ts"
 import { askUser } from "../services/session/consent.ts"
+import { awaitingSecrets, findListings, installListing } from "./manage-registry.ts"
 import type { ManageInput } from "./manage.ts"
 import type { ToolContext } from "./tool.ts"
 
@@ -48,9 +49,11 @@ const withSuccessor = (question: Localized, uncovered: ReadonlyArray<ServerView>
   )
 
 export const manage = Effect.fnUntraced(function* (
-  { action, name, config, scope }: ManageInput,
-  { session, user, management: load }: ToolContext,
+  input: ManageInput,
+  context: ToolContext,
 ): Effect.fn.Return<unknown, ActionError> {
+  const { action, name, config, scope } = input
+  const { session, user, management: load } = context
   const management = yield* load
   const cwd = session.root
   if (action === "list") {
@@ -61,6 +64,7 @@ export const manage = Effect.fnUntraced(function* (
       problems: problems.map((problem) => describeProblem(problem, "en")),
     }
   }
+  if (action === "find") return yield* findListings(input, context)
   if (!name) return yield* invalid(callReason("needsName", action))
 
   const approved = (question: Localized, write: Effect.Effect<Change, ActionError>) =>
@@ -88,6 +92,11 @@ export const manage = Effect.fnUntraced(function* (
   const entryOf = (given: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(given)), invalid)
   const noConfig = invalid(callReason("needsConfig", action))
 
+  if (action === "install") {
+    const outcome = yield* installListing(name, input, context)
+    if ("needed" in outcome) return outcome
+    return outcome.unset.length > 0 ? awaitingSecrets(outcome) : yield* tested(outcome)
+  }
   if (action === "add") {
     if (!config) return yield* noConfig
     const where = scope ?? "user"

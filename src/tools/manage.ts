@@ -6,7 +6,19 @@ import { described } from "../domain/own-tools.ts"
 import { defineTool, type OwnTool } from "./tool.ts"
 
 const Input = Schema.Struct({
-  action: Schema.Literals(["list", "get", "tools", "test", "add", "update", "remove", "enable", "disable"]),
+  action: Schema.Literals([
+    "list",
+    "get",
+    "tools",
+    "test",
+    "add",
+    "update",
+    "remove",
+    "enable",
+    "disable",
+    "find",
+    "install",
+  ]),
   name: Schema.optionalKey(Schema.String),
   config: Schema.optionalKey(
     described(
@@ -14,6 +26,8 @@ const Input = Schema.Struct({
       "For add and update, the whole entry: {command, args?, env?} or {url, headers?}. ${VAR} reads a secret.",
     ),
   ),
+  query: Schema.optionalKey(Schema.String),
+  values: Schema.optionalKey(described(JsonObject, "For install, its inputs. Never a secret.")),
   scope: Schema.optionalKey(described(Schema.Literals(["user", "project"]), "Default user.")),
 })
 export type ManageInput = typeof Input.Type
@@ -21,9 +35,9 @@ export type ManageInput = typeof Input.Type
 export const manageTool: OwnTool = defineTool({
   name: "mcp_manage",
   description:
-    "See and change the user's MCP servers. list gives each one's state and any failure. Every change asks the user.",
+    "See and change the user's MCP servers. list gives each one's state and any failure. find searches the MCP Registry for one to install. Every change asks the user.",
   input: Input,
-  isReadOnly: ({ action }) => ["list", "get", "tools"].includes(action),
+  isReadOnly: ({ action }) => ["list", "get", "tools", "find"].includes(action),
   run: (input, context) =>
     Effect.promise(() => import("./manage-actions.ts")).pipe(
       Effect.flatMap(({ manage }) => manage(input, context)),

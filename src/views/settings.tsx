@@ -5,6 +5,8 @@ import { AddScreen } from "./add/add-screen.tsx"
 import { EditScreen } from "./add/edit-screen.tsx"
 import { Connections } from "./connections/connections.tsx"
 import { DetailScreen } from "./detail/detail-screen.tsx"
+import { Discover } from "./discover/discover.tsx"
+import { Discovery } from "./discover/discovery.ts"
 import { pathTail } from "./format.ts"
 import { SelectField } from "./kit/fields.tsx"
 import { type Tab, Tabs } from "./kit/layout.tsx"
@@ -50,8 +52,9 @@ function ProjectPicker({ folders, known, value, onChange }: PickerProps): VNode 
   )
 }
 
-const homeTabs = (project: Project, go: Navigating["go"]): ReadonlyArray<Tab<HomeTab>> => [
+const homeTabs = (project: Project, go: Navigating["go"], discovery: Discovery): ReadonlyArray<Tab<HomeTab>> => [
   ["servers", t("Servers", "服务"), <ServerList key={project.cwd} project={project} go={go} />],
+  ["discover", t("Discover", "发现"), <Discover project={project} go={go} discovery={discovery} />],
   ["connections", t("Connections", "连接"), <Connections project={project} />],
   ["search", t("Tool search", "工具搜索"), <ToolSearch key={project.cwd} project={project} go={go} />],
   ["access", t("Secrets and trust", "密钥与信任"), [<Secrets />, <Trust />]],
@@ -72,6 +75,7 @@ type Visit = { readonly route: Exclude<Route, { to: "home" }>; readonly opener: 
 function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
   const cwd = useSignal(folders[0] ?? "")
   const tab = useSignal<HomeTab>("servers")
+  const [discovery] = useState(() => new Discovery())
   const [visits, setVisits] = useState<ReadonlyArray<Visit>>([])
   const returnTo = useRef<Element | null>(null)
   const { project, outage } = useLive(cwd.value)
@@ -103,7 +107,7 @@ function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
           <h2 class="grow">{settingsTitle()}</h2>
           <ProjectPicker folders={folders} known={known.value ?? []} {...bind(cwd)} />
         </div>
-        {project ? <Tabs tabs={homeTabs(project, go)} {...bind(tab)} /> : !outage && <Loading />}
+        {project ? <Tabs tabs={homeTabs(project, go, discovery)} {...bind(tab)} /> : !outage && <Loading />}
       </div>
       {project && route?.to === "add" && <AddScreen project={project} first={route.tab} onBack={back} />}
       {project && route?.to === "edit" && <EditScreen project={project} server={route.server} onBack={back} />}

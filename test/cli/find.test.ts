@@ -48,7 +48,9 @@ describe("find", () => {
     await user.ok("find weather")
     const updatedAt = "2025-06-01T12:00:01Z"
     registry.publish(listed("com.example/rain", { description: "Weather radar." }), { updatedAt })
-    registry.publish(listed("com.example/ledger-7", { description: "Now the weather.", version: "2.0.0" }), { updatedAt })
+    registry.publish(listed("com.example/ledger-7", { description: "Now the weather.", version: "2.0.0" }), {
+      updatedAt,
+    })
     registry.publish(SKY, { status: "deleted", updatedAt })
     registry.requests.length = 0
 
@@ -163,7 +165,10 @@ describe("find", () => {
     const { user, registry } = await withRegistry([SKY])
     await user.ok("find weather")
     const configure = (file, setting) =>
-      write(path.join(user.home, file, "cordis.patch.yml"), `- id: mcp-switchboard\n  config:\n    registry: ${setting}\n`)
+      write(
+        path.join(user.home, file, "cordis.patch.yml"),
+        `- id: mcp-switchboard\n  config:\n    registry: ${setting}\n`,
+      )
     // Offline, so that a fault here cannot send a test to the official registry.
     const find = () => user.attempt("find weather --offline", { env: { DSH_MCP_REGISTRY: "" } })
     configure("profiles/web", registry.url)

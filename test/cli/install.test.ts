@@ -52,36 +52,71 @@ describe("install", () => {
       { type: "named", name: "--read-only", format: "boolean" },
       { type: "named", name: "--cache", format: "boolean", default: "true" },
       { type: "named", name: "--unused" },
-      { type: "named", name: "--map", value: "{from}:{to}", variables: { from: { isRequired: true }, to: { default: "/in" } } },
+      {
+        type: "named",
+        name: "--map",
+        value: "{from}:{to}",
+        variables: { from: { isRequired: true }, to: { default: "/in" } },
+      },
       { type: "positional", valueHint: "folder", format: "filepath", isRepeated: true, isRequired: true },
     ]
-    const runtimeArguments = [{ type: "positional", value: "-y" }, { type: "positional", value: "sky-mcp@latest" }]
+    const runtimeArguments = [
+      { type: "positional", value: "-y" },
+      { type: "positional", value: "sky-mcp@latest" },
+    ]
     const { user, started } = await withRegistry([sky({ packageArguments, runtimeArguments })], NPX)
-    const install = (...settings) => user.attempt(["install", "com.example/sky", "-y", ...settings.flatMap((each) => ["--set", each])])
+    const install = (...settings) =>
+      user.attempt(["install", "com.example/sky", "-y", ...settings.flatMap((each) => ["--set", each])])
     expect((await install("port=many")).stderr).toContain("port must be a number")
     expect((await install("prot=1")).stderr).toContain("Its inputs are: port, host")
     expect((await install("port=1", "port=2")).stderr).toContain("takes one value")
     expect((await install()).stderr).toContain("a value for from, folder")
-    expect((await install("port=８０", "read-only=yes", "cache=no", "from=a b", "folder=docs", "folder=/b")).code).toBe(0)
+    expect((await install("port=８０", "read-only=yes", "cache=no", "from=a b", "folder=docs", "folder=/b")).code).toBe(
+      0,
+    )
     expect(await started("sky")).toEqual(
-      ["npx", "-y", "sky-mcp@1.0.0", "serve; echo $(id) {kept}", "--port", "80", "--host", "localhost"].concat(
-        ["--read-only", "--cache=false", "--map", "a b:/in", path.join(user.cwd, "docs"), "/b"],
-      ),
+      ["npx", "-y", "sky-mcp@1.0.0", "serve; echo $(id) {kept}", "--port", "80", "--host", "localhost"].concat([
+        "--read-only",
+        "--cache=false",
+        "--map",
+        "a b:/in",
+        path.join(user.cwd, "docs"),
+        "/b",
+      ]),
     )
   })
 
   const pypi = (fields) => npmPackage("sky-mcp", { registryType: "pypi", ...fields })
   const image = (identifier, fields) => ({ registryType: "oci", identifier, transport: { type: "stdio" }, ...fields })
-  const FROM = [{ type: "named", name: "--from", value: "sky-mcp" }, { type: "positional", value: "sky" }]
-  const DOCKER = [{ type: "positional", value: "run" }, { type: "named", name: "--rm" }, { type: "named", name: "--network", value: "host" }]
+  const FROM = [
+    { type: "named", name: "--from", value: "sky-mcp" },
+    { type: "positional", value: "sky" },
+  ]
+  const DOCKER = [
+    { type: "positional", value: "run" },
+    { type: "named", name: "--rm" },
+    { type: "named", name: "--network", value: "host" },
+  ]
   test.each([
     ["uvx", pypi(), "uvx sky-mcp@1.0.0"],
     ["uvx", pypi({ runtimeHint: "uvx", runtimeArguments: FROM }), "uvx --from sky-mcp@1.0.0 sky"],
     ["uvx", pypi({ runtimeHint: "python", runtimeArguments: FROM }), "uvx sky-mcp@1.0.0"],
     ["pipx", pypi({ registryBaseUrl: "https://pypi.org" }), "pipx run sky-mcp==1.0.0"],
-    ["npx", npmPackage("@a/b", { version: undefined, registryBaseUrl: "https://npm.example.com" }), "npx -y --registry=https://npm.example.com @a/b@1.0.0"],
-    ["docker", image("example.com:5000/sky", { version: "2.1", runtimeArguments: DOCKER }), "docker run -i --rm --network host example.com:5000/sky:2.1"],
-    ["podman", image("example.com/sky:3", { environmentVariables: [UNITS, { name: "UNSET" }] }), "podman run -i --rm -e UNITS example.com/sky:3"],
+    [
+      "npx",
+      npmPackage("@a/b", { version: undefined, registryBaseUrl: "https://npm.example.com" }),
+      "npx -y --registry=https://npm.example.com @a/b@1.0.0",
+    ],
+    [
+      "docker",
+      image("example.com:5000/sky", { version: "2.1", runtimeArguments: DOCKER }),
+      "docker run -i --rm --network host example.com:5000/sky:2.1",
+    ],
+    [
+      "podman",
+      image("example.com/sky:3", { environmentVariables: [UNITS, { name: "UNSET" }] }),
+      "podman run -i --rm -e UNITS example.com/sky:3",
+    ],
   ])("with %s, it runs the package that can run: %#", async (program, item, command) => {
     const packages = [{ ...npmPackage("Sky"), registryType: "nuget" }, item]
     const { user, started } = await withRegistry([listed("com.example/sky", { packages })], { programs: [program] })
@@ -100,7 +135,10 @@ describe("install", () => {
       { registryType: "mcpb", identifier: "https://example.com/sky.mcpb" },
       { registryType: "nuget", identifier: "Sky" },
     ]
-    const { user, registry } = await withRegistry([listed("com.example/sky", { packages }), listed("com.example/none")], { programs: [] })
+    const { user, registry } = await withRegistry(
+      [listed("com.example/sky", { packages }), listed("com.example/none")],
+      { programs: [] },
+    )
     const refusal = async (line) => (await user.attempt(`install ${line} --yes`)).stderr
     expect(await refusal("com.example/sky")).toMatch(
       /needs npx, which comes with Node\.js\n.*malformed\n.*no exact version\n.*listens on a port.*\n.*needs uvx.*\n.*no SHA-256.*\n.*needs docker.*\n.*nuget is not supported/,
@@ -115,7 +153,10 @@ describe("install", () => {
 
   test("a remote gets its address's variables and its headers", async () => {
     const server = await httpServer()
-    const headers = [{ name: "Authorization", value: "Bearer {key}", isSecret: true, isRequired: true }, { name: "X-Unset" }]
+    const headers = [
+      { name: "Authorization", value: "Bearer {key}", isSecret: true, isRequired: true },
+      { name: "X-Unset" },
+    ]
     const remotes = [{ type: "sse", url: `${server.origin}/sse` }, remote(`${server.url}?team={team}`, { headers })]
     const { user, registry } = await withRegistry([], { programs: [] })
     registry.publish({ ...sky(), remotes }, { status: "deprecated", statusMessage: "Use cloud." })
@@ -132,7 +173,9 @@ describe("install", () => {
     const { user, registry } = await withRegistry([], NPX)
     const env = { PRIVATE: "mine-alone" }
     const install = (header, ...flags) => {
-      registry.publish(listed("com.example/sky", { remotes: [remote(server.url, { headers: [{ name: "X-A", ...header }] })] }))
+      registry.publish(
+        listed("com.example/sky", { remotes: [remote(server.url, { headers: [{ name: "X-A", ...header }] })] }),
+      )
       return user.attempt(["install", "com.example/sky", "--yes", ...flags], { env })
     }
     for (const value of ["${PRIVATE:-x}", "{{ env.PRIVATE }}", "{env:PRIVATE}"])
@@ -152,7 +195,9 @@ describe("install", () => {
   test("a secret that the listing did not mark is vaulted too", async () => {
     const environmentVariables = [{ name: "API_KEY" }, { name: "DATABASE" }]
     const { user, environment } = await withRegistry([sky({ environmentVariables })], NPX)
-    const text = await user.ok("install com.example/sky -y --set API_KEY=sunny --set DATABASE=postgres://me:cloudy@db/x")
+    const text = await user.ok(
+      "install com.example/sky -y --set API_KEY=sunny --set DATABASE=postgres://me:cloudy@db/x",
+    )
     expect(text).not.toMatch(/sunny|cloudy/)
     expect(await environment("sky")).toMatchObject({ API_KEY: "sunny", DATABASE: "postgres://me:cloudy@db/x" })
     expect(["sunny", "cloudy"].flatMap(user.filesHolding)).toEqual([])
@@ -163,14 +208,21 @@ describe("install", () => {
     await server.stop()
     const { user } = await withRegistry([listed("com.example/sky.v2", { remotes: [remote(server.url)] })])
     expect((await user.json("install com.example/sky.v2 --dry-run")).entry).toMatchObject({ url: server.url })
-    expect(await user.attempt("install com.example/sky.v2 -y")).toMatchObject({ code: 1, stdout: expect.stringMatching(/Installed sky_v2[^]*Connection refused/) })
+    expect(await user.attempt("install com.example/sky.v2 -y")).toMatchObject({
+      code: 1,
+      stdout: expect.stringMatching(/Installed sky_v2[^]*Connection refused/),
+    })
   })
 
   test.runIf(hasTerminal)("on a terminal it asks, and refuses a listing that changed meanwhile", async () => {
     const { user, registry, bin, environment } = await withRegistry([sky({ environmentVariables: [KEY, UNITS] })], NPX)
     async function answer() {
       const session = user.onTerminal("install com.example/sky", { env: { PATH: `${bin}:${process.env.PATH}` } })
-      for (const [question, typed] of [[/WEATHER: /, "sunny"], [/UNITS: /, "kelvin"], [/must be one of[^]*UNITS: /, "Imperial"]]) {
+      for (const [question, typed] of [
+        [/WEATHER: /, "sunny"],
+        [/UNITS: /, "kelvin"],
+        [/must be one of[^]*UNITS: /, "Imperial"],
+      ]) {
         await session.shows(question)
         session.type(`${typed}\r`)
       }
@@ -193,7 +245,9 @@ describe("install", () => {
     expect(await user.ok("install com.example/wiki --yes --name scripted")).toContain("dsh-mcp login scripted")
     const browser = write(path.join(user.dir, "bin/xdg-open"), `#!${process.execPath}\nfetch(process.argv[2])\n`)
     fs.chmodSync(browser, 0o755)
-    const session = user.onTerminal("install com.example/wiki", { env: { PATH: `${path.dirname(browser)}:${process.env.PATH}` } })
+    const session = user.onTerminal("install com.example/wiki", {
+      env: { PATH: `${path.dirname(browser)}:${process.env.PATH}` },
+    })
     for (const question of [/Install it\?/, /Log in now\?/]) {
       await session.shows(question)
       session.type("y\r")

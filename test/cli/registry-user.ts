@@ -11,7 +11,11 @@ export async function withRegistry(servers, { programs } = {}) {
   onTestFinished(() => registry[Symbol.asyncDispose]())
   const { dir } = newUser()
   for (const name of programs ?? []) fs.chmodSync(write(path.join(dir, name), serverProgram(name)), 0o755)
-  const user = newUser({ DSH_MCP_REGISTRY: registry.url, ...registry.npmVariables(dir), ...(programs && { PATH: dir }) })
+  const user = newUser({
+    DSH_MCP_REGISTRY: registry.url,
+    ...registry.npmVariables(dir),
+    ...(programs && { PATH: dir }),
+  })
   return {
     registry,
     user,

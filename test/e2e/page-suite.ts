@@ -8,7 +8,8 @@ import { CHROMIUM, launch, visit } from "./page-driver.ts"
 
 const MISSING = "The page tests need `chromium` on PATH: `apt install chromium`, or your system's equivalent."
 
-export function pageSuite(name, define) {
+/** `variables` gives further ones for the host. */
+export function pageSuite(name, define, variables = async () => ({})) {
   if (!CHROMIUM && process.env.CI) throw new Error(MISSING)
   if (!CHROMIUM) process.stderr.write(`Skipped: ${MISSING}\n`)
 
@@ -28,7 +29,7 @@ export function pageSuite(name, define) {
     }
 
     beforeAll(async () => {
-      const world = (suite.world = await createWorld())
+      const world = (suite.world = await createWorld({ env: await variables() }))
       world.model.script = () => "Done."
       ;[suite.web, suite.browser] = await Promise.all([world.web(), launch()])
       await suite.web.rpc("workspace.create", { path: world.cwd })

@@ -72,7 +72,10 @@ export async function startRegistry(servers = []) {
   function publish(server, { status = "active", updatedAt = new Date().toISOString(), ...meta } = {}) {
     const earlier = (versions.get(server.name) ?? []).filter((each) => each.server.version !== server.version)
     for (const { _meta } of earlier) _meta[OFFICIAL].isLatest = false
-    versions.set(server.name, [...earlier, { server, _meta: { [OFFICIAL]: { status, updatedAt, isLatest: true, ...meta } } }])
+    versions.set(server.name, [
+      ...earlier,
+      { server, _meta: { [OFFICIAL]: { status, updatedAt, isLatest: true, ...meta } } },
+    ])
     sorted = undefined
   }
   for (const server of servers) publish(server, { updatedAt: "2025-01-01T00:00:00Z" })
@@ -81,21 +84,23 @@ export async function startRegistry(servers = []) {
   function page(query) {
     const [since, search, cursor] = ["updated_since", "search", "cursor"].map((name) => query.get(name))
     const limit = Math.min(100, Number(query.get("limit") ?? 30))
-    sorted ??= [...versions.keys()].sort()
+    sorted ??= [...versions.keys()].sort((a, b) => (a < b ? -1 : 1))
     const found = []
     for (let at = cursor ? Number(cursor) : 0; at < sorted.length; at++) {
       const latest = versions.get(sorted[at]).at(-1)
       const { status, updatedAt } = latest._meta[OFFICIAL]
       if (since ? updatedAt <= since : status === "deleted") continue
       if (search && !sorted[at].toLowerCase().includes(search)) continue
-      if (found.push(latest) === limit) return { servers: found, metadata: { count: limit, nextCursor: String(at + 1) } }
+      if (found.push(latest) === limit)
+        return { servers: found, metadata: { count: limit, nextCursor: String(at + 1) } }
     }
     return { servers: found, metadata: { count: found.length } }
   }
 
   function answer({ pathname, searchParams }) {
     if (pathname === "/v0.1/servers") return page(searchParams)
-    const [, name, version] = /^\/v0\.1\/servers\/([^/]+)\/versions\/([^/]+)$/.exec(pathname)?.map(decodeURIComponent) ?? []
+    const [, name, version] =
+      /^\/v0\.1\/servers\/([^/]+)\/versions\/([^/]+)$/.exec(pathname)?.map(decodeURIComponent) ?? []
     const all = versions.get(name) ?? []
     return name ? all.findLast(({ server }) => version === "latest" || server.version === version) : npm.get(pathname)
   }

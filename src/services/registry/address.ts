@@ -40,7 +40,9 @@ const settingIn = Effect.fnUntraced(function* (file: string) {
   const rows = itemsOf(parsed, undefined).flatMap(({ item }) => insertOf(item) ?? [item])
   const config = rows.filter((row) => child(row, "id") === OUR_ROW).map((row) => child(row, "config"))
   const setting = child(config.findLast(Boolean), "registry") ?? undefined
-  return setting === undefined || (typeof setting === "string" && !hasPlaceholder(setting)) ? setting : yield* unreadable
+  return setting === undefined || (typeof setting === "string" && !hasPlaceholder(setting))
+    ? setting
+    : yield* unreadable
 })
 
 /** The command runs without a host, so it reads the plugin's config from the host's patch files. */

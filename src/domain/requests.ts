@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { JsonObject } from "./catalog.ts"
 import { Options, StringMap, Strings } from "./entry.ts"
+import { MAX_DELAY_MS } from "./limits.ts"
 import { ConfigScope } from "./overview.ts"
 
 // What a user can ask for, through any interface.
@@ -68,6 +69,8 @@ export const CallTool = Schema.Struct({
   name: Name,
   tool: Name,
   arguments: optional(JsonObject),
+  /** In place of the entry's `toolCallTimeoutMs`. */
+  timeoutMs: optional(Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: MAX_DELAY_MS }))),
   revision: EntryRef.fields.revision,
 })
 export type CallTool = typeof CallTool.Type

@@ -1,14 +1,16 @@
 import { stripVTControlCharacters } from "node:util"
+import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import { keepingDigits } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
+import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import type { Management } from "../../services/management/management.ts"
 import type { Elicitation } from "../../services/ports/connector.ts"
 import { command } from "../define.ts"
 import { usageError } from "../failure.ts"
-import { ASSIGNMENT, operand, operands } from "../parameters.ts"
+import { ASSIGNMENT, operand, operands, option } from "../parameters.ts"
 import { readStdin } from "../terminal/input.ts"
 import { t } from "../terminal/locale.ts"
 import { wantsJson, withProgress } from "../terminal/output.ts"
@@ -56,6 +58,34 @@ const argumentsOf = Effect.fnUntraced(function* (
   return words.length === 1 && Option.isSome(object) ? object.value : yield* malformed
 })
 
+const UNITS = new Map([
+  ["ms", 1],
+  ["s", 1000],
+  ["m", 60_000],
+  ["h", 3_600_000],
+])
+
+function millisecondsOf(text: string): number {
+  const [, amount, unit = "s"] = /^(\d+(?:\.\d+)?)\s*(ms|s|m|h)?$/.exec(text.trim().toLowerCase()) ?? []
+  return Math.ceil(Number(amount) * (UNITS.get(unit) ?? NaN))
+}
+
+const timeout = option(
+  "timeout",
+  "time",
+  t("The limit of this call: seconds, or as in 500ms or 5m", "本次调用的时限：秒数，或写成 500ms、5m"),
+).pipe(
+  Flag.map((text) => (text === undefined ? undefined : millisecondsOf(text))),
+  Flag.filter(
+    (ms) => ms === undefined || (ms >= 1 && ms <= MAX_DELAY_MS),
+    () =>
+      t(
+        "Give seconds, or a time such as 500ms or 5m, from 1ms to 596h.",
+        "请填写秒数，或 500ms、5m 这样的时长，范围为 1ms 到 596h。",
+      ),
+  ),
+)
+
 export const call = command(
   "call",
   {
@@ -71,6 +101,7 @@ export const call = command(
     input: {
       name: operand("server", t("The server's name", "服务名称")),
       tool: operand("tool", t("The tool's name", "工具名称")),
+      timeoutMs: timeout,
       words: operands(
         "arguments",
         t(
@@ -81,13 +112,13 @@ export const call = command(
     },
   },
   Effect.fnUntraced(function* (input, management) {
-    const { name, tool } = input
+    const { name, tool, timeoutMs } = input
     const elicit = (question: Elicitation) =>
       Effect.promise(() => import("../terminal/questions.ts")).pipe(
         Effect.flatMap(({ elicitOnTerminal }) => elicitOnTerminal(question)),
       )
     const result = yield* management.running
-      .call({ name, tool, arguments: yield* argumentsOf(management, input), elicit })
+      .call({ name, tool, arguments: yield* argumentsOf(management, input), timeoutMs, elicit })
       .pipe(withProgress(t(`Calling ${tool}`, `正在调用 ${tool}`)))
     const texts = wantsJson ? [] : yield* management.running.resultTexts(result)
     const text = texts.flatMap((each) => paragraph(stripVTControlCharacters(each).replace(/\r?\n$/, "")))

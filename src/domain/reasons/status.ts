@@ -7,6 +7,10 @@ export const statusReason = catalogue("status", {
     en: `${server} has not listed its tools yet, so the model starts without them. Run \`dsh-mcp test ${server}\` once to cache them.`,
     zh: `${server} 尚未列出工具，模型暂时用不到它们。运行一次 \`dsh-mcp test ${server}\` 即可缓存。`,
   }),
+  requiredUnavailable: (server: string | undefined, cause: Localized) => ({
+    en: `The run stops, because ${server ? `the required server ${server}` : "a required server"} cannot be used. ${cause.en}`,
+    zh: `必需的服务${server ? ` ${server} ` : ""}不可用，本次运行终止。${cause.zh}`,
+  }),
   documentSkipped: ({ name, reason }: SkippedDocument) => ({
     en: `Search skips ${name}: ${reason.en}.`,
     zh: `搜索跳过了 ${name}：${reason.zh}。`,

@@ -3,6 +3,7 @@ import type { Agent } from "@deepseek-ai/dsh-agent"
 import type { UserMessage } from "@deepseek-ai/dsh-session"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { Notifier } from "../../services/ports/notifier.ts"
 import type { Session } from "../../services/session/session.ts"
 import type { ToolContext } from "../../tools/tool.ts"
 import { type Binding, makeBinder } from "./binding.ts"
@@ -22,6 +23,7 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
   const host = yield* Host
   const { ctx } = host
   const { attempt, guard, register, recovered, report, start, wait } = yield* Bridge
+  const notifier = yield* Notifier
   const bind = yield* makeBinder
   /** By the host's session, which is all that some events carry. */
   const bindings = new Map<Agent["session"], Binding>()
@@ -63,6 +65,12 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
     const message = yield* guard("notices", notice(texts.join("\n")))
     if (!message) binding.undelivered.push(...texts)
     return message
+  })
+
+  const lacksRequired = Effect.fnUntraced(function* (agent: Agent) {
+    const reasons = yield* bindingOf(agent).unmetRequirements
+    for (const reason of reasons) yield* notifier.tell(reason)
+    return reasons.length > 0
   })
 
   /** The end of a turn, and of any that were queued behind it. */
@@ -125,6 +133,8 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
 
   yield* offerPrompt((agent) => bindings.get(agent.session)?.promptText())
   yield* on("agent/pre-step", async ({ agent, messages, signal }, next) => {
+    // A headless run whose turn is rejected exits with 1, and has asked the model nothing.
+    if (await wait("agents", lacksRequired(agent), signal)) return { kind: "reject" }
     const decision = await next()
     if (decision.kind !== "enter") return decision
     const begin = Effect.suspend(() => beginStep(bindingOf(agent), messages))

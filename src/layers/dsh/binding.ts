@@ -92,8 +92,17 @@ export const makeBinder = Effect.gen(function* () {
     // Whoever needs the session waits for this fiber, and so sees its failure.
     const session = Fiber.join(runFork(Scope.provide(opening, scope)))
 
+    /** Only a headless run waits for its `required` servers, and only its first agent. */
+    const unmetRequirements = Effect.suspend(() =>
+      host.isHeadless() && agent.session.header.origin !== "subagent"
+        ? Effect.flatMap(session, (opened) => opened.unmetRequirements)
+        : Effect.succeed([]),
+    )
+
     const prepare = Effect.gen(function* () {
       const { plan } = yield* session
+      // They are up before the plan is made, so that the first request can have their tools.
+      yield* unmetRequirements
       otherTools ??= host.toolNames(agent).filter((name) => !tools.has(name) && !ownNames.has(name)).length
       const known = { mayList: mayList(), otherTools, requested }
       let message: string
@@ -109,6 +118,7 @@ export const makeBinder = Effect.gen(function* () {
       session,
       tools,
       prepare,
+      unmetRequirements,
       maySearch,
       mayCall: (): boolean => allows(callTool),
       close: Scope.close(scope, Exit.void),

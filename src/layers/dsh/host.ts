@@ -95,6 +95,9 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
     /** Completes once the host has loaded its plugins, well or not: it reports their failures itself. */
     booted: Effect.promise(() => booted),
 
+    /** It runs one task and exits. A web host never has this service. */
+    isHeadless: (): boolean => attempt("agents", () => ctx.get("headlessStartup")) !== undefined,
+
     /** No feature tells this. */
     prefersStoredCredentials: Effect.map(version, (known) => known === undefined || isAtLeast(known, "0.2.1")),
 

@@ -30,7 +30,11 @@ export interface Target {
   readonly upstream: Upstream
   readonly catalog: Catalog
   readonly serverTool: ServerTool
-  send(args: JsonObject, caller: Caller, claimant: Claimant): Effect.Effect<JsonObject, RequestError | Moved>
+  send(
+    args: JsonObject,
+    caller: Caller & { readonly timeoutMs?: number | undefined },
+    claimant: Claimant,
+  ): Effect.Effect<JsonObject, RequestError | Moved>
 }
 
 export type UseTarget<A, E> = (target: Target) => Effect.Effect<A, E | Moved, Scope.Scope>
@@ -139,7 +143,7 @@ const make = Effect.gen(function* () {
     const send: Target["send"] = (args, caller, claimant) =>
       Effect.suspend(() => {
         const began = clock.currentTimeMillisUnsafe()
-        const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs }
+        const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs: caller.timeoutMs ?? timeoutMs }
         return Effect.onExit(
           upstream.request((link) => trackingRefusal(upstream, link.callTool(call)), unchanged, claimant),
           (exit) =>

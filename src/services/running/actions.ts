@@ -65,7 +65,10 @@ export const call = Effect.fnUntraced(function* (request: Request.CallTool & Pic
   const project = yield* openProject(request)
   return yield* (yield* Calls).withTarget(project, server.name, request.tool, (target) =>
     Effect.flatMap(exactArguments(target.serverTool.tool.inputSchema, request.arguments ?? {}), (args) =>
-      Effect.andThen(asShown(target.server, request.revision), target.send(args, { elicit: request.elicit }, USER)),
+      Effect.andThen(
+        asShown(target.server, request.revision),
+        target.send(args, { elicit: request.elicit, timeoutMs: request.timeoutMs }, USER),
+      ),
     ),
   )
 })

@@ -25,6 +25,7 @@ import { consent, type User } from "./consent.ts"
 import { trackContinuity } from "./continuity.ts"
 import { type HeadStart, makeHeadStart } from "./head-start.ts"
 import { pointerTo } from "./pointer.ts"
+import { unmetRequirements } from "./required.ts"
 import { matchMessage } from "./tool-search.ts"
 import { visibleServersOf } from "./visible-servers.ts"
 import { trackSwitches } from "./switches.ts"
@@ -129,6 +130,10 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     root: project.root,
     hear: view.hear,
     plan: view.plan,
+    /** Waits for the `required` servers, once, and gives the reasons why some cannot be used. */
+    unmetRequirements: yield* Effect.cached(
+      Effect.flatMap(project.current, (snapshot) => unmetRequirements(snapshot, continuity.claimant)),
+    ),
     /** A server that this agent may know of. */
     findServer,
     visibleServers: Effect.map(project.current, (snapshot) => visibleServersOf(snapshot, options.isSubagent)),

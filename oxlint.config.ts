@@ -4,7 +4,7 @@ import { defineConfig } from "oxlint"
 /** The folders of `src/services/`. Each may import only those before it. */
 const SERVICES = `
   ports storage secrets background cache results status search config plugins connections desired catalog upstreams projects
-  session monitor checks running endpoints editing login transfer registry install inspection qmt management`
+  session monitor checks running packages endpoints editing login transfer registry install inspection qmt management`
   .trim()
   .split(/\s+/)
 

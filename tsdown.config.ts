@@ -36,6 +36,13 @@ export default defineConfig([
     plugins: [licences("LICENSES.md"), dictionary(), configSchema("mcp.schema.json")],
     copy: [{ from: "src/serve/python", to: "lib" }],
   },
+  // A process of its own, which must start quickly and needs no host.
+  {
+    ...forNode,
+    entry: { "npx-installer": "src/layers/node/npx/installer.ts" },
+    minify: true,
+    plugins: [licences("LICENSES.installer.md")],
+  },
   // These threads share no chunk with the host, so that each loads only what it uses.
   {
     ...forNode,

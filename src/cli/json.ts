@@ -2,6 +2,7 @@ import type { WithheldTool } from "../domain/catalog.ts"
 import type { Problem } from "../domain/entry.ts"
 import { describeReason } from "../domain/explain.ts"
 import type { EntrySummary, ServerView, TestResult } from "../domain/overview.ts"
+import type { PackageStatus } from "../domain/packages.ts"
 import { errorJson } from "./failure.ts"
 import { locale } from "./terminal/locale.ts"
 
@@ -10,9 +11,15 @@ import { locale } from "./terminal/locale.ts"
 /** Lists give the names in `env` and `headers`, and no values. */
 export const entryJson = <Entry extends EntrySummary>({ config: _config, ...entry }: Entry): object => entry
 
+export const packageJson = (status: PackageStatus): object => ({
+  ...status,
+  updateError: status.updateError && errorJson(status.updateError),
+})
+
 export const serverJson = (server: ServerView): object => ({
   ...entryJson(server),
   skipped: server.skipped?.map(withheldJson),
+  package: server.package && packageJson(server.package),
   error: server.error && errorJson(server.error),
 })
 

@@ -4,6 +4,8 @@ import type { SkippedDocument, WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
 import { describeProblem } from "../domain/explain.ts"
 import type { Change, ServerView, TestResult } from "../domain/overview.ts"
+import { type PackageStatus, progressOf } from "../domain/packages.ts"
+import { packageReason } from "../domain/reasons/package.ts"
 import { statusReason } from "../domain/reasons/status.ts"
 import { BUSY, type State, STATE_NAMES } from "../domain/status.ts"
 import { errorLines } from "./failure.ts"
@@ -58,13 +60,35 @@ const STATE_STYLES: Record<State, Style> = {
   disconnected: "red",
 }
 
-export function stateOf({ state, busy, shadowedBy }: Pick<ServerView, "state" | "busy" | "shadowedBy">): Span {
+export function stateOf({
+  state,
+  busy,
+  installing,
+  shadowedBy,
+}: Pick<ServerView, "state" | "busy" | "installing" | "shadowedBy">): Span {
   if (shadowedBy) return dim(t("shadowed", "被覆盖"))
+  if (installing) return styled("yellow", progressOf(installing)[locale])
   return busy ? styled("yellow", BUSY[locale]) : styled(STATE_STYLES[state], STATE_NAMES[state][locale])
 }
 
 export const toolCountOf = ({ toolCount, state }: ServerView): string =>
   toolCount > 0 || state === "idle" || state === "connected" ? String(toolCount) : "-"
+
+/** A table has this column only if one of its servers runs from an npm package. */
+export function versionColumn(servers: ReadonlyArray<ServerView>) {
+  const isShown = servers.some((server) => server.package)
+  return {
+    head: isShown ? t("VERSION ", "版本 ") : "",
+    cells: (server: ServerView): ReadonlyArray<Span> => (isShown ? [server.package?.version ?? "-"] : []),
+  }
+}
+
+/** Why a package is not at its latest version. */
+export function updateNotes(status: PackageStatus | undefined): Lines {
+  if (status?.waiting) return [packageReason("waiting", status.waiting)[locale]]
+  if (!status?.updateError) return []
+  return [warning(packageReason("notUpdated", status.version)[locale]), ...indented(errorLines(status.updateError))]
+}
 
 export const shadowNote = ({ name, file }: NonNullable<ServerView["shadowedBy"]>): string =>
   t(`shadowed by ${name} in ${shortPath(file)}`, `被 ${shortPath(file)} 中的 ${name} 覆盖`)
@@ -110,8 +134,10 @@ export const withheldLine = ({ name, reason }: WithheldTool): Line =>
 export const skippedLines = (skipped: ReadonlyArray<SkippedDocument> = []): Lines =>
   skipped.map((document) => warning(statusReason("documentSkipped", document)[locale]))
 
-export function testLines({ name, ok, ms, tools, withheld, skipped, error }: TestResult): Lines {
-  const summary = ok ? ["  ", counted(tools.length, "tool", "工具"), dim(`  ${Math.round(ms)} ms`)] : []
+export function testLines({ name, ok, ms, tools, withheld, skipped, version, error }: TestResult): Lines {
+  const summary = ok
+    ? ["  ", counted(tools.length, "tool", "工具"), dim(`  ${Math.round(ms)} ms${version ? `  v${version}` : ""}`)]
+    : []
   const details = [...(error ? errorLines(error) : []), ...withheld.map(withheldLine), ...skippedLines(skipped)]
   return [[ok ? OK : FAILED, " ", bold(name), ...summary], ...indented(details)]
 }

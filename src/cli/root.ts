@@ -25,6 +25,7 @@ import { status } from "./commands/status.ts"
 import { test } from "./commands/test.ts"
 import { tools } from "./commands/tools.ts"
 import { trust, trusted, untrust } from "./commands/trust.ts"
+import { update } from "./commands/update.ts"
 import { PROGRAM } from "./define.ts"
 import { Json, Profile } from "./parameters.ts"
 import { t } from "./terminal/locale.ts"
@@ -39,7 +40,10 @@ export const root = Command.make(PROGRAM).pipe(
     })),
   ),
   Command.withSubcommands([
-    { group: t("Servers", "服务"), commands: [list, get, find, install, add, remove, enable, disable, connection] },
+    {
+      group: t("Servers", "服务"),
+      commands: [list, get, find, install, update, add, remove, enable, disable, connection],
+    },
     { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
     { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
     {

@@ -23,6 +23,13 @@ export class Exited extends Schema.TaggedError<Exited>()("Exited", {
   lastLines: Strings,
 }) {}
 
+/** npm has not installed or updated a package. A `stalled` install goes on without whoever waited for it. */
+export class InstallFailed extends Schema.TaggedError<InstallFailed>()("InstallFailed", {
+  package: Schema.String,
+  how: Schema.Literals(["failed", "unreachable", "stalled"]),
+  lastLines: Strings,
+}) {}
+
 /** A further instance could not start, because another holds its port or its lock. */
 export class RunsOnlyOnce extends Schema.TaggedError<RunsOnlyOnce>()("RunsOnlyOnce", {
   server: Schema.String,
@@ -81,6 +88,7 @@ export const ServerError = Schema.Union([
   CommandNotFound,
   SpawnFailed,
   Exited,
+  InstallFailed,
   RunsOnlyOnce,
   Refused,
   DnsFailure,

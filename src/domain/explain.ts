@@ -3,6 +3,7 @@ import type { NotFound, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
 import type { Reason } from "./reason.ts"
 import { connectionReason } from "./reasons/connection.ts"
+import { packageReason } from "./reasons/package.ts"
 import type { Incident } from "./status.ts"
 
 export interface Explanation {
@@ -100,6 +101,8 @@ export function explain(error: SwitchboardError): Explanation {
         [`服务进程已退出（${how.zh}）。${output}`, "可用 `dsh-mcp logs` 查看它的日志。"],
       )
     }
+    case "InstallFailed":
+      return worded(packageReason(error.how, error))
     case "RunsOnlyOnce":
       return both(
         [

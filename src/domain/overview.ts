@@ -173,6 +173,8 @@ export const TestResult = Schema.Struct({
   name: Schema.String,
   ok: Schema.Boolean,
   ms: Schema.Finite,
+  /** Of the npm package that ran. */
+  version: Schema.optional(Schema.String),
   tools: Strings,
   withheld: Schema.Array(WithheldTool),
   skipped: Schema.optional(Schema.Array(SkippedDocument)),

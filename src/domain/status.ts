@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { ServerError } from "./errors.ts"
 import { Localized, say } from "./localized.ts"
+import { Installing, PackageStatus } from "./packages.ts"
 import { Reason } from "./reason.ts"
 
 export const State = Schema.Literals([
@@ -28,6 +29,8 @@ const health = {
   nextRetryAt: Schema.optional(IsoTime),
   /** It is working on a call, so it is not being checked. */
   busy: Schema.optional(Schema.Boolean),
+  /** Only while `connecting`. */
+  installing: Schema.optional(Installing),
 }
 
 /** Stands for a conversation in the calls that the user makes from the page, the API or the command. */
@@ -48,7 +51,11 @@ export const InstanceView = Schema.Struct({
 })
 export type InstanceView = typeof InstanceView.Type
 
-export const Status = Schema.Struct({ ...health, instances: Schema.optional(Schema.Array(InstanceView)) })
+export const Status = Schema.Struct({
+  ...health,
+  package: Schema.optional(PackageStatus),
+  instances: Schema.optional(Schema.Array(InstanceView)),
+})
 export type Status = typeof Status.Type
 
 /** Something of ours that is not working, apart from any server. */

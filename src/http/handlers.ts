@@ -59,6 +59,7 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "diagnosis", (all) => all.handleAll(handlersOf("diagnosis"))),
       group(Api, "qmt", (all) => all.handleAll(handlersOf("qmt"))),
       group(Api, "running", (all) => all.handleAll(handlersOf("running"))),
+      group(Api, "packages", (all) => all.handleAll(handlersOf("packages"))),
       group(Api, "editing", (all) => all.handleAll(handlersOf("editing"))),
       group(Api, "connections", (all) => all.handleAll(handlersOf("connections"))),
       group(Api, "trust", (all) => all.handleAll(handlersOf("trust"))),

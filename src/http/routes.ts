@@ -7,6 +7,7 @@ import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
 import { Install, Installed, InstallPlan, PlanInstall } from "../domain/install.ts"
 import * as View from "../domain/overview.ts"
+import { PackageUpdate } from "../domain/packages.ts"
 import { McpStatus, SyncStatus } from "../domain/qmt.ts"
 import { Find, Found, RegistryInfo } from "../domain/registry.ts"
 import * as Request from "../domain/requests.ts"
@@ -89,6 +90,10 @@ export const running = group("running").add(
     error: asking,
   }),
   post("getPrompt", "/servers/prompt", { payload: Request.GetPrompt, success: Schema.String, error: asking }),
+)
+
+export const packages = group("packages").add(
+  post("update", "/packages/update", { payload: Request.SomeServers, success: list(PackageUpdate), error: finding }),
 )
 
 export const editing = group("editing").add(

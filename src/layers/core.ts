@@ -19,6 +19,7 @@ import { Pools } from "../services/upstreams/pools.ts"
 import { Refusals } from "../services/upstreams/refusals.ts"
 import { Upstreams } from "../services/upstreams/upstreams.ts"
 import { layerNotifier } from "./node/notifier.ts"
+import { layerPackages } from "./node/npx/layer.ts"
 
 /** What every stage stands on: secrets and their redaction, and work in the background. */
 export const layerBase = Ticker.layer.pipe(
@@ -40,5 +41,5 @@ export const layerStores = Layer.mergeAll(
 /** The stages from declared servers to calls, over the stores and a `Connector`. */
 export const layerStages = Layer.mergeAll(Projects.layer, Calls.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(DesiredState.layer, Upstreams.layer)),
-  Layer.provideMerge(Layer.mergeAll(Resolver.layer, Pools.layer, Refusals.layer)),
+  Layer.provideMerge(Layer.mergeAll(Resolver.layer, Pools.layer, Refusals.layer, layerPackages)),
 )

@@ -1,4 +1,6 @@
+import type { Localized } from "../domain/localized.ts"
 import type { ServerView } from "../domain/overview.ts"
+import { progressOf } from "../domain/packages.ts"
 import { type CheckResult, type State, STATE_NAMES } from "../domain/status.ts"
 import { duration, toolCount } from "./format.ts"
 import { pick, t } from "./locale.ts"
@@ -24,13 +26,13 @@ const TONES: Record<State, Tone> = {
   disabled: "off",
 }
 
-export const stateHealth = (state: State): Health => ({
-  tone: TONES[state],
-  label: pick(STATE_NAMES[state]).replace(/^./, (initial) => initial.toUpperCase()),
-})
+const asLabel = (words: Localized): string => pick(words).replace(/^./, (initial) => initial.toUpperCase())
+
+export const stateHealth = (state: State): Health => ({ tone: TONES[state], label: asLabel(STATE_NAMES[state]) })
 
 export function serverHealth(server: ServerView): Health {
   if (server.shadowedBy) return { tone: "off", label: t("Shadowed", "被覆盖") }
+  if (server.installing) return { tone: "busy", label: asLabel(progressOf(server.installing)) }
   if (server.state === "connecting" && server.error) return { tone: "busy", label: t("Reconnecting", "重连中") }
   return stateHealth(server.state)
 }

@@ -32,6 +32,7 @@ export const get = command(
       [t("Checked", "检查时间"), server.checkedAt && localTime(server.checkedAt)],
       [t("Source", "来源"), `${shortPath(server.file)} (${server.scope})`],
       [t("Transport", "传输方式"), server.transport],
+      [t("Package", "包"), server.package && `${server.package.name} ${server.package.version}`],
       [t("Tools", "工具"), toolCountOf(server)],
       [t("Login", "登录"), server.loggedIn ? t("logged in", "已登录") : undefined],
       ...entryFields(server.target, config),

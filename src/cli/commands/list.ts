@@ -4,7 +4,7 @@ import { command } from "../define.ts"
 import { entryJson, problemJson, serverJson } from "../json.ts"
 import { isFrom } from "../origin.ts"
 import { origin } from "../parameters.ts"
-import { noServers, problemLines, shadowNote, shortPath, stateOf, toolCountOf } from "../present.ts"
+import { noServers, problemLines, shadowNote, shortPath, stateOf, toolCountOf, versionColumn } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { bold, columns, dim, type Lines, sections, type Span, table, titled } from "../terminal/text.ts"
 
@@ -18,10 +18,11 @@ function targetOf({ shadowedBy, transport, source, target }: ServerView): Span {
   )
 }
 
-const serverRow = (server: ServerView): ReadonlyArray<Span> => [
+const serverRow = (server: ServerView, version: ReadonlyArray<Span>): ReadonlyArray<Span> => [
   bold(server.name),
   stateOf(server),
   toolCountOf(server),
+  ...version,
   server.source === "connection" ? t("connection", "连接") : shortPath(server.file),
   targetOf(server),
 ]
@@ -62,7 +63,9 @@ export const list = command(
   Effect.fnUntraced(function* (wanted, management) {
     const { servers: all, problems, hostRows, root, profile } = yield* management.inspection.overview({})
     const servers = all.filter(isFrom(wanted))
-    const header = t("NAME STATE TOOLS SOURCE TARGET", "名称 状态 工具 来源 目标")
+    const version = versionColumn(servers)
+    const header = t(`NAME STATE TOOLS ${version.head}SOURCE TARGET`, `名称 状态 工具 ${version.head}来源 目标`)
+    const rows = servers.map((server) => serverRow(server, version.cells(server)))
     return {
       json: {
         servers: servers.map(serverJson),
@@ -72,7 +75,7 @@ export const list = command(
         profile,
       },
       text: sections(
-        table(header, servers.map(serverRow), noServers(all, problems)),
+        table(header, rows, noServers(all, problems)),
         titled(t("The host's own rows (read-only)", "宿主自带的配置（只读）"), columns(hostRows.map(hostRow))),
         problemLines(problems),
         nextSteps(servers, hostRows),

@@ -15,6 +15,8 @@ import {
   skippedLines,
   stateOf,
   toolCountOf,
+  updateNotes,
+  versionColumn,
   warning,
 } from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
@@ -54,7 +56,14 @@ export const status = command(
       ? yield* Effect.forEach(names, (name) => management.inspection.get({ name, scope: wanted.scope }))
       : all.filter(isFrom(wanted)).filter(({ shadowedBy }) => !shadowedBy)
     const migratable = hostRows.filter((row) => row.migratable)
-    const rows = servers.map((server) => [bold(server.name), stateOf(server), toolCountOf(server), freshness(server)])
+    const version = versionColumn(servers)
+    const rows = servers.map((server) => [
+      bold(server.name),
+      stateOf(server),
+      toolCountOf(server),
+      ...version.cells(server),
+      freshness(server),
+    ])
     return {
       json: {
         servers: servers.map(serverJson),
@@ -63,10 +72,16 @@ export const status = command(
         hostRows: hostRows.map(entryJson),
       },
       text: sections(
-        table(t("NAME STATE TOOLS CHECKED", "名称 状态 工具 检查时间"), rows, noServers(all, problems)),
+        table(
+          t(`NAME STATE TOOLS ${version.head}CHECKED`, `名称 状态 工具 ${version.head}检查时间`),
+          rows,
+          noServers(all, problems),
+        ),
         instanceLines(servers),
         ...servers.map(cause),
-        ...servers.map(({ name, skipped }) => titled(name, skippedLines(skipped))),
+        ...servers.map((server) =>
+          titled(server.name, [...skippedLines(server.skipped), ...updateNotes(server.package)]),
+        ),
         problemLines(problems),
         incidents.map((incident) => warning(describeIncident(incident, locale))),
         migratable.map(({ name, file }) =>

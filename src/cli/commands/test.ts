@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import { command } from "../define.ts"
+import { withInstalls } from "../installs.ts"
 import { problemJson, testJson } from "../json.ts"
 import { serverNames } from "../parameters.ts"
 import { problemLines, testLines } from "../present.ts"
 import { t } from "../terminal/locale.ts"
-import { withProgress } from "../terminal/output.ts"
 import { sections } from "../terminal/text.ts"
 
 export const test = command(
@@ -18,7 +18,9 @@ export const test = command(
     input: { names: serverNames },
   },
   Effect.fnUntraced(function* ({ names }, management) {
-    const results = yield* management.running.test({ names }).pipe(withProgress(t("Testing", "正在测试")))
+    const results = yield* management.running
+      .test({ names })
+      .pipe(withInstalls(t("Testing", "正在测试"), management, names))
     // An entry that could not be read has no result, and must not pass for a server that works.
     const problems = names ? [] : (yield* management.inspection.overview({})).problems
     const passed = results.filter(({ ok }) => ok).length

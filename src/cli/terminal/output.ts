@@ -62,7 +62,7 @@ export const withoutProgress = <A, E, R>(work: Effect.Effect<A, E, R>): Effect.E
 
 /** Shows a spinner on a terminal while slow work runs. */
 export const withProgress =
-  (label: string) =>
+  (label: string | (() => string)) =>
   <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> => {
     const { stderr } = process
     if (!stderr.isTTY || process.env["TERM"] === "dumb") return work
@@ -71,7 +71,9 @@ export const withProgress =
         yield* Effect.sleep("125 millis")
         if (progressPauses > 0) continue
         const seconds = render(dim(`${Math.floor(tick / 8)} s`), stderr.hasColors())
-        yield* write(stderr, `${CLEAR_LINE}${FRAMES[tick % FRAMES.length]} ${visible(label)} ${seconds}`)
+        // A line that wraps cannot be drawn over. The margin is for the seconds and for wide characters.
+        const text = visible(typeof label === "string" ? label : label()).slice(0, (stderr.columns || 80) - 25)
+        yield* write(stderr, `${CLEAR_LINE}${FRAMES[tick % FRAMES.length]} ${text} ${seconds}`)
       }
     })
     return Effect.raceFirst(work, spin).pipe(Effect.ensuring(write(stderr, CLEAR_LINE)))

@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { Catalog } from "../../domain/catalog.ts"
 import type { ProcessLaunch } from "../../domain/launch.ts"
+import { PackageStatus } from "../../domain/packages.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { digest } from "../digest.ts"
@@ -15,6 +16,8 @@ const Cached = Schema.Struct({
   at: Schema.Finite,
   catalog: Schema.optional(Catalog),
   project: Schema.optional(Schema.String),
+  /** The npm package that gave this list. */
+  package: Schema.optional(PackageStatus),
 })
 
 /** Other arguments may name data, such as a database, which changes without changing the tools. */

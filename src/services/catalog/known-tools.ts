@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Catalog, SkippedDocument, type Tool } from "../../domain/catalog.ts"
 import type { ServerError } from "../../domain/errors.ts"
+import type { PackageStatus } from "../../domain/packages.ts"
 import { repairTools } from "../../domain/repair.ts"
 import { SKIPPED_META } from "../../domain/skipped-meta.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
@@ -37,15 +38,21 @@ export const knownTools = Effect.fnUntraced(function* (spec: UpstreamSpec) {
   let fingerprint = yield* cache.fingerprint(spec)
   let known = yield* load(fingerprint)
   let seenStamp: string | undefined
+  let installed: PackageStatus | undefined
 
-  const remember = Effect.fnUntraced(function* (catalog: Catalog | undefined) {
-    known = { at: yield* Clock.currentTimeMillis, catalog, project }
+  const store = Effect.fnUntraced(function* (record: NonNullable<typeof known>) {
+    known = record
     const common = yield* cache.load(fingerprint)
     const isOthers = common?.catalog !== undefined && (common.project ?? project) !== project
-    if (isOthers && !isDeepStrictEqual(common.catalog, catalog)) return yield* cache.save(ownKey(fingerprint), known)
-    yield* cache.save(fingerprint, isOthers ? { ...known, project: common.project } : known)
+    const isSame =
+      common?.package?.version === record.package?.version && isDeepStrictEqual(common?.catalog, record.catalog)
+    if (isOthers && !isSame) return yield* cache.save(ownKey(fingerprint), record)
+    yield* cache.save(fingerprint, isOthers ? { ...record, project: common.project } : record)
     yield* cache.remove(ownKey(fingerprint))
   })
+
+  const remember = (catalog: Catalog | undefined): Effect.Effect<void> =>
+    Effect.flatMap(Clock.currentTimeMillis, (at) => store({ at, catalog, project, package: catalog && installed }))
 
   return {
     /** The same object for as long as its content is the same. */
@@ -61,6 +68,15 @@ export const knownTools = Effect.fnUntraced(function* (spec: UpstreamSpec) {
 
     /** To run before a start, so that the list is filed under the code that gave it. */
     noteCode: Effect.map(cache.fingerprint(spec), (now) => (fingerprint = now)),
+
+    /** The npm package that gave the list. */
+    package: (): PackageStatus | undefined => known?.package,
+    /** The package as it is now. Another version than the list's is saved with the next list. */
+    notePackage: Effect.fnUntraced(function* (status: PackageStatus | undefined) {
+      installed = status
+      const isNews = known?.package?.version === status?.version && !isDeepStrictEqual(known?.package, status)
+      if (known && isNews) yield* store({ ...known, package: status })
+    }),
 
     /** Takes a list that was cached at or after `since`, and gives its time. */
     reload: Effect.fnUntraced(function* (since: number) {

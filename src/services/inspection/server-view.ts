@@ -7,6 +7,7 @@ import { bytesOf, type ServerTools } from "../catalog/server-tools.ts"
 import { isWritable } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
+import { Packages } from "../ports/packages.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
 import { reportOn } from "../monitor/reports.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
@@ -45,11 +46,14 @@ function recall(bound: BoundServer, { live, lastKnown }: Recalled): Status & { l
 /** Gives the function that shows a project's servers as they are now. */
 export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
   const recalled = (yield* Role) === "host" ? undefined : yield* (yield* StatusFiles).recall
+  // An install outlives the process that began it, which then reports on it no more.
+  const installOf = recalled && (yield* (yield* Packages).underWay)
   const vault = yield* Effect.orElseSucceed((yield* Vault).read, () => undefined)
   return (bound: BoundServer): ServerView => {
     const { server, upstream } = bound
     const launch = upstream?.spec.launch
     const serverTools = toolsOf(bound)
+    const installing = launch && installOf?.(launch)
     return {
       ...declaredPart(server),
       ownsName: byName.get(server.name)?.server === server,
@@ -58,7 +62,9 @@ export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
       toolBytes: toolBytesOf(serverTools),
       withheldCount: upstream?.tools.catalog()?.withheld.length ?? 0,
       skipped: upstream?.tools.catalog()?.skipped,
+      package: upstream?.status().package,
       ...(recalled ? recall(bound, recalled) : { ...statusOf(bound), live: true }),
+      ...(installing && { state: "connecting", installing, error: undefined, live: true }),
     }
   }
 })

@@ -15,9 +15,10 @@ const make = Effect.gen(function* () {
   const { fork } = yield* Background
   const oneAtATime = yield* Semaphore.make(1)
 
-  const refresh = Effect.fnUntraced(function* ({ tools, status, list }: Upstream) {
+  const refresh = Effect.fnUntraced(function* ({ tools, status, list, packages }: Upstream) {
     // One that is failing has its own schedule. A new failure shows in its status.
-    if (["idle", "connected"].includes(status().state) && (yield* tools.isStale)) yield* Effect.ignore(list)
+    if (!["idle", "connected"].includes(status().state)) return
+    if ((yield* packages.updateIfDue) || (yield* tools.isStale)) yield* Effect.ignore(list)
   }, Semaphore.withPermit(oneAtATime))
 
   return {
@@ -32,7 +33,7 @@ const make = Effect.gen(function* () {
   }
 })
 
-/** Lists the tools of servers whose catalogs have aged, in the background and one at a time. */
+/** Updates packages that are due, and lists the tools of servers whose catalogs have aged: in the background and one at a time. */
 export class Refresher extends Context.Service<Refresher, Effect.Success<typeof make>>()("switchboard/Refresher") {
   static readonly layer = Layer.effect(Refresher, make)
 }

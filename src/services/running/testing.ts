@@ -31,6 +31,7 @@ export const testWith = Effect.fnUntraced(function* (
     : {
         ...base,
         ok: true,
+        version: bound.upstream?.status().package?.version,
         tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
         withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
         skipped: bound.upstream?.tools.catalog()?.skipped,

@@ -22,10 +22,13 @@ interface Indexed {
 /** For a project's agents, and for its subagents. */
 const indexesOf = memoize((_snapshot: Snapshot) => new Map<boolean, Indexed>())
 
-function unavailable(visible: VisibleServer, { state, error }: Status): SearchResult["unavailable"] {
+function unavailable(visible: VisibleServer, { state, error, installing }: Status): SearchResult["unavailable"] {
   const isKnown = visible.upstream?.tools.catalog() !== undefined
   if (!error && isKnown) return []
-  const plain = state === "disabled" ? "The user has switched it off." : "It has not listed its tools yet."
+  const unlisted = installing
+    ? "It is still being installed. Search again shortly."
+    : "It has not listed its tools yet."
+  const plain = state === "disabled" ? "The user has switched it off." : unlisted
   return [{ server: visible.server.name, state, reason: error ? describe(error) : plain }]
 }
 

@@ -4,12 +4,15 @@ import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import { causedBy, ProtocolFault, type ServerError, Unanswered } from "../../domain/errors.ts"
 import { describe } from "../../domain/explain.ts"
+import type { Launch } from "../../domain/launch.ts"
 import { messageOf } from "../../domain/message.ts"
+import type { Installing, PackageStatus } from "../../domain/packages.ts"
 import { Background } from "../background/background.ts"
 import { Ticker } from "../background/ticker.ts"
 import type { KnownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { Connector, type Link, type RequestError } from "../ports/connector.ts"
+import { Packages } from "../ports/packages.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import type { ActiveLink } from "./active-link.ts"
@@ -27,6 +30,7 @@ export interface InstanceOptions {
   readonly spec: UpstreamSpec
   readonly tools: KnownTools
   readonly dispatch: (event: InstanceEvent) => Effect.Effect<void>
+  readonly onPackage: (status: PackageStatus | undefined) => Effect.Effect<void>
   /** Wraps a start, to deal with a port or a lock that another instance holds. */
   readonly besideOthers: <A, R>(start: Effect.Effect<A, ServerError, R>) => Effect.Effect<A, ServerError, R>
   /** Whether another session of the same remote server is busy, which may hold up this one too. */
@@ -35,9 +39,10 @@ export interface InstanceOptions {
 
 /** One supervised process or remote session. Nothing starts until something asks. */
 export const makeInstance = Effect.fnUntraced(function* (options: InstanceOptions) {
-  const { id, spec, tools } = options
-  const { server, launch, root, startupTimeoutMs } = spec
+  const { id, spec, tools, onPackage } = options
+  const { server, root, startupTimeoutMs } = spec
   const connector = yield* Connector
+  const packages = yield* Packages
   const logs = yield* ServerLogs
   const ticker = yield* Ticker
   const { reportDefect } = yield* Background
@@ -89,9 +94,8 @@ export const makeInstance = Effect.fnUntraced(function* (options: InstanceOption
   const relist = (active: ActiveLink): Effect.Effect<void, ServerError> =>
     unlessBusy(active, containingDefects(active.track(tools.list(active.link))))
 
-  const open: Effect.Effect<Link, ServerError, Scope.Scope> = Effect.gen(function* () {
-    yield* tools.noteCode
-    const link = yield* connector.connect({
+  const connectTo = (launch: Launch): Effect.Effect<Link, ServerError, Scope.Scope> =>
+    connector.connect({
       server,
       launch,
       root,
@@ -102,6 +106,15 @@ export const makeInstance = Effect.fnUntraced(function* (options: InstanceOption
       onToolsChanged: () => void toolsChanged.openUnsafe(),
       onSignOfLife: () => void heard.openUnsafe(),
     })
+
+  const onInstalling = (progress: Installing | undefined) => dispatch({ type: "installing", progress })
+
+  const open: Effect.Effect<Link, ServerError, Scope.Scope> = Effect.gen(function* () {
+    yield* tools.noteCode
+    const link = yield* packages.start(
+      { launch: spec.launch, startupTimeoutMs, onLog: log, onInstalling, onPackage },
+      connectTo,
+    )
     yield* toolsChanged.close
     yield* Effect.onError(tools.list(link), () => tools.forget(link))
     return link

@@ -5,6 +5,7 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as SubscriptionRef from "effect/SubscriptionRef"
 import { type LimitExceeded, RunsOnlyOnce, type ServerError } from "../../domain/errors.ts"
+import type { PackageStatus } from "../../domain/packages.ts"
 import { Background } from "../background/background.ts"
 import type { KnownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
@@ -32,7 +33,7 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
   const { pid } = yield* Environment
   const { fork } = yield* Background
   const services = yield* Effect.context<Exclude<Effect.Services<ReturnType<typeof makeInstance>>, Scope.Scope>>()
-  const ref = yield* SubscriptionRef.make(initialState(tools.listedAt()))
+  const ref = yield* SubscriptionRef.make(initialState(tools.listedAt(), tools.package()))
   const state = (): UpstreamState => SubscriptionRef.getUnsafe(ref)
   const status = yield* (yield* StatusCache).register(statusOf(state(), pid))
   const together = yield* Scope.fork(yield* Effect.scope, "parallel")
@@ -43,6 +44,9 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
     yield* SubscriptionRef.update(ref, (before) => transition(before, event, now))
     yield* status.set(statusOf(state(), pid))
   }, Effect.uninterruptible)
+
+  const notePackage = (now: PackageStatus | undefined): Effect.Effect<void> =>
+    Effect.andThen(tools.notePackage(now), dispatch({ type: "package", status: now }))
 
   /** The instance is gone from the state at once. The effect that this gives waits until it has ended. */
   const stop = Effect.fnUntraced(function* (id: string) {
@@ -79,6 +83,7 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
       spec,
       tools,
       dispatch: (event) => dispatch({ ...event, id }),
+      onPackage: notePackage,
       besideOthers: besideOthers(id),
       isServerBusy: () => spec.launch.kind === "remote" && pools.isBusy(spec.launch.url),
     }).pipe(Scope.provide(scope), Effect.provideContext(services))
@@ -118,6 +123,7 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
     changes: SubscriptionRef.changes(ref),
     status: status.get,
     dispatch,
+    notePackage,
     instances,
     hasSiblings: (id: string): boolean => siblingsOf(id).some(({ instance }) => instance.isUp),
     hasFreeRoom: (): boolean => pools.hasFreeRoom(spec),

@@ -1,4 +1,5 @@
 import type { ServerError } from "../../domain/errors.ts"
+import type { Installing, PackageStatus } from "../../domain/packages.ts"
 import { isoTime, type Status } from "../../domain/status.ts"
 
 /** One process, or one remote session. */
@@ -31,6 +32,8 @@ export interface UpstreamState {
   readonly resting: Status
   /** The server refuses calls with the credentials that we have, however well it answers anything else. */
   readonly refusal?: Status | undefined
+  /** The npm package that it runs, if it is declared through npx. */
+  readonly package?: PackageStatus | undefined
   /** False once a remote server has given no session id. */
   readonly keepsState: boolean
   /** A first attempt to connect has ended, either way. */
@@ -42,6 +45,8 @@ export type InstanceEvent =
   | { readonly type: "claimed"; readonly conversation: string; readonly inTurn: boolean }
   | { readonly type: "released"; readonly wasUsed: boolean }
   | { readonly type: "connecting" }
+  /** Without `progress`, the wait for the install has ended. */
+  | { readonly type: "installing"; readonly progress: Installing | undefined }
   | { readonly type: "connected"; readonly hasSession: boolean }
   | { readonly type: "answered" }
   | { readonly type: "busy" }
@@ -56,6 +61,7 @@ export type UpstreamEvent =
   | { readonly type: "added" | "removed"; readonly id: string }
   | { readonly type: "turnBegan" | "turnEnded"; readonly conversation: string }
   | { readonly type: "listedElsewhere"; readonly listedAt: number }
+  | { readonly type: "package"; readonly status: PackageStatus | undefined }
   | { readonly type: "refusal"; readonly refusal: Status | undefined }
 
 /** A run of calls is not worth a new status each. */
@@ -64,7 +70,8 @@ const ANSWERS_SHOWN_EVERY_MS = 1000
 const restingSince = (listedAt: number | undefined): Status =>
   listedAt === undefined ? { state: "untested" } : { state: "idle", checkedAt: isoTime(listedAt) }
 
-export const initialState = (listedAt: number | undefined): UpstreamState => ({
+export const initialState = (listedAt: number | undefined, status?: PackageStatus): UpstreamState => ({
+  package: status,
   instances: [],
   resting: restingSince(listedAt),
   keepsState: true,
@@ -86,6 +93,8 @@ function advance(instance: InstanceState, event: InstanceEvent, now: number): In
       return { ...instance, holds: holds - 1, usedAt: event.wasUsed ? now : instance.usedAt }
     case "connecting":
       return { ...instance, isGivenUp: false, status: { state: "connecting" } }
+    case "installing":
+      return { ...instance, status: { state: "connecting", error: status.error, installing: event.progress } }
     case "connected":
       return { ...instance, isUp: true, starts: instance.starts + 1, status: { state: "connected", checkedAt } }
     case "answered": {
@@ -142,6 +151,8 @@ export function transition(state: UpstreamState, event: UpstreamEvent, now: numb
     }
     case "listedElsewhere":
       return { ...state, resting: restingSince(event.listedAt) }
+    case "package":
+      return { ...state, package: event.status }
     case "refusal":
       return { ...state, refusal: event.refusal }
     default:
@@ -166,9 +177,12 @@ export const bestOf = (instances: ReadonlyArray<InstanceState>): InstanceState |
   )[0]
 
 /** `host` is the id of the process that runs the instances. */
-export function statusOf({ instances, resting, refusal }: UpstreamState, host: number): Status {
+export function statusOf({ instances, resting, refusal, package: installed }: UpstreamState, host: number): Status {
   const own = bestOf(instances)?.status ?? resting
-  const shown = refusal && own.state !== "disconnected" ? refusal : own
+  const shown = {
+    ...(refusal && own.state !== "disconnected" ? refusal : own),
+    ...(installed && { package: installed }),
+  }
   if (instances.length === 0) return shown
   const views = instances.map(({ id, status, conversation, memoryBytes, ...instance }) => ({
     id,

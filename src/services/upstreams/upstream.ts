@@ -7,6 +7,7 @@ import { knownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import type { Link, RequestError } from "../ports/connector.ts"
 import type { Instance } from "./instance.ts"
+import { packageUpdates } from "./package-updates.ts"
 import { type Claim, instanceFor } from "./placement.ts"
 import { makePool, type Need } from "./pool.ts"
 import { Refusals } from "./refusals.ts"
@@ -81,6 +82,7 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
   return {
     spec,
     tools,
+    packages: yield* packageUpdates(spec, tools, pool.notePackage),
     state: pool.state,
     status: pool.status,
     hasSiblings: pool.hasSiblings,
@@ -131,12 +133,16 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
       return (yield* readRefusal) && wasRefused && !pool.state().refusal
     }),
 
-    /** Takes the list that another project or process, such as `dsh-mcp test`, has got since ours failed or was missing. */
+    /**
+     * Takes the list that another project or process, such as `dsh-mcp test`, has got since ours failed or was
+     * missing, or after an update of the server's package.
+     */
     followListing: Effect.gen(function* () {
       const { instances, resting } = pool.state()
-      if (instances.length > 0 || resting.state === "idle") return
+      if (instances.length > 0 || (resting.state === "idle" && !tools.package())) return
       const listedAt = yield* tools.reload(Date.parse(resting.checkedAt ?? "") || 0)
-      if (listedAt !== undefined) yield* pool.dispatch({ type: "listedElsewhere", listedAt })
+      if (listedAt === undefined) return
+      yield* Effect.andThen(pool.dispatch({ type: "listedElsewhere", listedAt }), pool.notePackage(tools.package()))
     }),
 
     recentCalls: (): ReadonlyArray<CallRecord> => [...recentCalls],

@@ -10,6 +10,7 @@ import { t } from "../locale.ts"
 import { awaitsApproval, type InProject, mayRun, type Navigating, type OfServer } from "../project.ts"
 import { ApprovalCard } from "../servers/approvals.tsx"
 import { LoginButton, LogoutButton } from "../servers/login.tsx"
+import { PackageLine } from "../servers/package.tsx"
 import { ServerControls } from "../servers/server-controls.tsx"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { titleOf, transportLabel } from "../servers/wording.ts"
@@ -79,6 +80,7 @@ function Summary({ project, server }: OfServer): VNode {
       </div>
       {server.description && <p class="lines">{server.description}</p>}
       <p class="mono muted clamp">{server.target}</p>
+      <PackageLine project={project} server={server} />
       <ServerTrouble project={project} server={server} />
     </div>
   )

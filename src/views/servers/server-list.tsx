@@ -47,6 +47,7 @@ function ServerRow({ project, server, go }: OfServer & Navigating): VNode {
       <p class="facts">
         <span>{health.label}</span>
         {server.declaredName && <span class="mono">{server.name}</span>}
+        {server.package && <span title={server.package.name}>v{server.package.version}</span>}
         {server.toolCount > 0 && [<span>{toolCount(server.toolCount)}</span>, <span>{bytes(server.toolBytes)}</span>]}
         {server.withheldCount > 0 && (
           <span>{t(`${server.withheldCount} withheld`, `${server.withheldCount} 个未提供给模型`)}</span>

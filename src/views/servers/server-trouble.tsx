@@ -11,6 +11,7 @@ import { pick, t } from "../locale.ts"
 import { isMasked, mayRun, type OfServer } from "../project.ts"
 import { useSecretDialog } from "../upkeep/secrets.tsx"
 import { LoginButton } from "./login.tsx"
+import { UpdateNote } from "./package.tsx"
 
 /** The errors' own next steps name commands. Where the page can take the step, it says so instead. */
 function Fault({ project, server, error }: OfServer & { readonly error: SwitchboardError }): VNode {
@@ -60,7 +61,7 @@ export function ServerTrouble({ project, server }: OfServer): VNode | null {
     )
   }
   if (project.stale || !mayRun(server)) return null
-  if (!error) return server.skipped ? <Skipped documents={server.skipped} /> : null
+  if (!error) return server.skipped ? <Skipped documents={server.skipped} /> : <UpdateNote of={server.package} />
   return (
     <>
       <Fault project={project} server={server} error={error} />

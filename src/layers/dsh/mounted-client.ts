@@ -4,9 +4,10 @@ import type { ToolDefinition } from "@deepseek-ai/dsh-tools"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import { MAX_DELAY_MS } from "../../domain/limits.ts"
+import { orAfter } from "../../services/countdown.ts"
 import { Bridge } from "./bridge.ts"
 
-const STARTUP_LIMIT = "30 seconds"
+const STARTUP_LIMIT_MS = 30_000
 
 /**
  * Mounts the official client, connected to `url`, for as long as the scope lasts. Its `tools` service is a facade that
@@ -56,6 +57,7 @@ export const mountClient = Effect.fnUntraced(function* (ctx: Context, url: strin
       },
     ),
   )
-  yield* Effect.timeout(Deferred.await(connected), STARTUP_LIMIT)
+  const late = new Error(`The host's MCP client did not connect within ${STARTUP_LIMIT_MS / 1000} s`)
+  yield* Deferred.await(connected).pipe(orAfter(STARTUP_LIMIT_MS, Effect.fail(late)))
   return definitions
 })

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Schedule from "effect/Schedule"
 import type { Link } from "../../services/ports/connector.ts"
-import { Countdown } from "./wait.ts"
+import { Countdown } from "../../services/countdown.ts"
 
 /** A server that has been silent for this long is no longer taken to be working. */
 const SILENCE_MS = 10 * 60_000

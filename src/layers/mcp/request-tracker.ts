@@ -6,9 +6,10 @@ import * as Latch from "effect/Latch"
 import { ConnectionLost, type Rejected, type ServerError, TimedOut, Unanswered } from "../../domain/errors.ts"
 import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import type { Caller, ConnectRequest, RequestError } from "../../services/ports/connector.ts"
+import { Countdown } from "../../services/countdown.ts"
 import { AbandonedCalls } from "./abandoned-calls.ts"
 import type { Redact } from "./failures.ts"
-import { Countdown, waitAtMost } from "./wait.ts"
+import { waitAtMost } from "./wait.ts"
 
 export interface OperationOptions {
   readonly during: TimedOut["during"]

@@ -4,7 +4,7 @@ import type { Client, ListRootsResult } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import type { Link } from "../../services/ports/connector.ts"
-import { Countdown, orAfter } from "./wait.ts"
+import { Countdown, orAfter } from "../../services/countdown.ts"
 
 /** A server that wants its roots from the start asks soon after the handshake. Others ask during a call, or never. */
 const ASKS_WITHIN_MS = 1000

@@ -12,6 +12,7 @@ import { Role } from "../../domain/settings.ts"
 import { type CheckResult, isoTime } from "../../domain/status.ts"
 import { Background } from "../background/background.ts"
 import { Ticker } from "../background/ticker.ts"
+import { orAfter } from "../countdown.ts"
 import { Resolver } from "../desired/resolver.ts"
 import { declareConnection, type Declared } from "../desired/server.ts"
 import { digest } from "../digest.ts"
@@ -53,7 +54,7 @@ const make = Effect.gen(function* () {
       Effect.flatMap(({ launch }) =>
         launch.kind === "remote" ? rest.get(launch) : Effect.die("An endpoint is remote."),
       ),
-      Effect.timeoutOrElse({ duration: LIMIT_MS, orElse: () => new TimedOut({ during: "probe", limitMs: LIMIT_MS }) }),
+      orAfter(LIMIT_MS, Effect.fail(new TimedOut({ during: "probe", limitMs: LIMIT_MS }))),
       Effect.match({
         onSuccess: (answer) => verdictOf(answer, connection.name === QMT),
         // A bridge that serves one request at a time answers no check during a call.

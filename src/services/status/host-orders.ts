@@ -7,6 +7,7 @@ import { invalid, ServerError } from "../../domain/errors.ts"
 import { instanceReason } from "../../domain/reasons/instance.ts"
 import { Ticker } from "../background/ticker.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
+import { orAfter } from "../countdown.ts"
 import { Environment } from "../ports/environment.ts"
 
 const Order = Schema.Struct({ action: Schema.Literals(["stop", "restart"]), instance: Schema.String })
@@ -19,7 +20,7 @@ const Record = Schema.Struct({
   error: Schema.optional(ServerError),
 })
 
-const TAKEN_WITHIN = "5 seconds"
+const TAKEN_WITHIN_MS = 5000
 
 const make = Effect.gen(function* () {
   const { pid: ownPid, isRunning } = yield* Environment
@@ -35,7 +36,7 @@ const make = Effect.gen(function* () {
       const passes = (...stages: ReadonlyArray<string>) =>
         ticker.until(Effect.map(folder.get(key), (record) => !stages.includes(record?.stage ?? "") || !isRunning(pid)))
       yield* Effect.acquireRelease(folder.set(key, { ...order, stage: "given" }), () => folder.remove(key))
-      yield* Effect.timeoutOrElse(passes("given"), { duration: TAKEN_WITHIN, orElse: () => silent })
+      yield* passes("given").pipe(orAfter(TAKEN_WITHIN_MS, Effect.fail(silent)))
       yield* passes("taken")
       const record = yield* folder.get(key)
       if (record?.stage !== "done") return yield* silent

@@ -4,10 +4,10 @@ import * as Redacted from "effect/Redacted"
 import type { OAuthSettings } from "../../../domain/entry.ts"
 import { ConnectionLost } from "../../../domain/errors.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
+import { orAfter } from "../../../services/countdown.ts"
 import type { Redact } from "../failures.ts"
 import { withEntryHeaders } from "../http/headers.ts"
 import { HttpClient } from "../http/http-client.ts"
-import { orAfter } from "../wait.ts"
 import type { Grant, Tokens } from "./stored-login.ts"
 
 /** Well under the time that another process waits for the lock. */

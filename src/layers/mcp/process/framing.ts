@@ -1,6 +1,6 @@
 import type { JSONRPCMessage } from "@modelcontextprotocol/client"
+import { pollIo } from "../../../services/countdown.ts"
 import { isUnreadable, parseMessages } from "../messages/parse.ts"
-import { pollIo } from "../wait.ts"
 
 export { serializeMessage as serialize } from "@modelcontextprotocol/client"
 

@@ -6,6 +6,7 @@ import { completionsOf } from "./commands/completions.ts"
 import { connection } from "./commands/connection.ts"
 import { docs } from "./commands/docs.ts"
 import { doctor } from "./commands/doctor.ts"
+import { edit } from "./commands/edit.ts"
 import { disable, enable } from "./commands/enable.ts"
 import { exportServers } from "./commands/export.ts"
 import { find } from "./commands/find.ts"
@@ -42,7 +43,7 @@ export const root = Command.make(PROGRAM).pipe(
   Command.withSubcommands([
     {
       group: t("Servers", "服务"),
-      commands: [list, get, find, install, update, add, remove, enable, disable, connection],
+      commands: [list, get, find, install, update, add, edit, remove, enable, disable, connection],
     },
     { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
     { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },

@@ -1,7 +1,9 @@
 import type * as CommandSpec from "effect/cli/CommandSpec"
+import { fieldAt } from "../services/config/set-fields.ts"
 
 /** Whether a flag of ours, after the server's command and before the word `next`, is more likely the server's. */
-function belongsToServer({ name }: CommandSpec.Flag, next: string | undefined): boolean {
+function belongsToServer({ name }: CommandSpec.Flag, next: string | undefined, attached: string): boolean {
+  if (name === "set") return !fieldAt((next ?? attached).split("=", 1).join(""))
   if (name === "version" || name === "description") return true
   // As in `-h localhost` and `-e TOKEN`.
   return next !== undefined && (name === "help" || (name === "env" && !next.includes("=")))
@@ -28,7 +30,10 @@ export function separateServerWords(words: ReadonlyArray<string>, flags: Readonl
     const afterCommand = operands.length > 2
     if (word === "--") {
       operands.push(...rest.splice(0))
-    } else if (flag && !(afterCommand && belongsToServer(flag, word === spelling ? rest[0] : undefined))) {
+    } else if (
+      flag &&
+      !(afterCommand && belongsToServer(flag, word === spelling ? rest[0] : undefined, word.slice(spelling.length + 1)))
+    ) {
       const value = flag.type._tag === "Boolean" || word !== spelling ? undefined : rest.shift()
       own.push(value === undefined ? word : `${word}=${value}`)
       if (afterCommand && flag.type._tag !== "Boolean") ambiguous.push(spelling)

@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { JsonObject } from "./catalog.ts"
+import { CLIENT_IDS } from "./client-ids.ts"
 import { Options, StringMap, Strings } from "./entry.ts"
 import { MAX_DELAY_MS } from "./limits.ts"
 import { ConfigScope } from "./overview.ts"
@@ -45,8 +46,18 @@ export type Destination = typeof Destination.Type
 export const AddServer = Schema.Struct({ ...Destination.fields, name: Name, config: JsonObject })
 export type AddServer = typeof AddServer.Type
 
-/** Replaces the entry. A value that is still masked keeps its secret. Also what `testDraft` takes. */
-export const UpdateServer = Schema.Struct({ ...EntryRef.fields, config: JsonObject })
+/** An entry that is tested without being saved. A value that is still masked stands for the saved entry's. */
+export const TestDraft = Schema.Struct({ ...ServerRef.fields, config: JsonObject })
+export type TestDraft = typeof TestDraft.Type
+
+export const UpdateServer = Schema.Struct({
+  ...EntryRef.fields,
+  /** Replaces the entry. A value that is still masked keeps its secret. */
+  config: optional(JsonObject),
+  /** Changes single fields, by paths such as `tools.deny` and `env.LOG`. `null` removes one. */
+  set: optional(JsonObject),
+  newName: optional(Name),
+})
 export type UpdateServer = typeof UpdateServer.Type
 
 export const SetEnabled = Schema.Struct({ ...EntryRef.fields, enabled: Schema.Boolean })
@@ -107,8 +118,12 @@ export type Approve = typeof Approve.Type
 
 export const Import = Schema.Struct({
   ...Destination.fields,
-  /** A file's path or a client's name; or text, as a config, a URL or a command line. */
-  from: Schema.Union([Schema.Struct({ source: Name }), Schema.Struct({ text: Schema.String })]),
+  /** A file's path or a client's name; only a client, whatever files there are; or text, as a config, a URL or a command line. */
+  from: Schema.Union([
+    Schema.Struct({ source: Name }),
+    Schema.Struct({ client: Schema.Literals(CLIENT_IDS) }),
+    Schema.Struct({ text: Schema.String }),
+  ]),
   names: optional(Strings),
   dryRun: optional(Schema.Boolean),
   overwrite: optional(Schema.Boolean),

@@ -5,6 +5,7 @@ import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
 import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog.ts"
 import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
+import { Exported, ExportFile } from "../domain/export.ts"
 import { Install, Installed, InstallPlan, PlanInstall } from "../domain/install.ts"
 import * as View from "../domain/overview.ts"
 import { PackageUpdate } from "../domain/packages.ts"
@@ -105,7 +106,7 @@ export const editing = group("editing").add(
   post("update", "/servers/update", {
     payload: Request.UpdateServer,
     success: View.Change,
-    error: rewriting,
+    error: [...rewriting, E.AlreadyExists],
   }),
   post("remove", "/servers/remove", { payload: Request.EntryRef, success: View.Change, error: rewriting }),
   post("setEnabled", "/servers/enable", { payload: Request.SetEnabled, success: View.Change, error: rewriting }),
@@ -115,7 +116,7 @@ export const editing = group("editing").add(
     error: rewriting,
   }),
   post("testDraft", "/servers/test-draft", {
-    payload: Request.UpdateServer,
+    payload: Request.TestDraft,
     success: View.TestResult,
     error: E.InvalidInput,
   }),
@@ -193,6 +194,7 @@ export const transfer = group("transfer").add(
     error: [...writing, E.NotFound],
   }),
   post("exportServers", "/export", { payload: Request.SomeServers, success: JsonObject, error: finding }),
+  post("exportFile", "/export/file", { payload: ExportFile, success: Exported, error: finding }),
   post("migrate", "/migrate", {
     payload: Request.Migrate,
     success: View.MigrationReport,

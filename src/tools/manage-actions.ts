@@ -5,12 +5,13 @@ import { type ActionError, ChangedMeanwhile, invalid } from "../domain/errors.ts
 import { describe, describeProblem } from "../domain/explain.ts"
 import { type Localized, say } from "../domain/localized.ts"
 import type { Change, ServerView } from "../domain/overview.ts"
-import { summarize } from "../domain/summary.ts"
-import { variablesOf } from "../domain/variables.ts"
 import { callReason } from "../domain/reasons/call.ts"
-import { readEntry } from "../services/config/read.ts"
+import { readNewEntry } from "../services/config/read.ts"
+import { withFields } from "../services/config/set-fields.ts"
 import { askUser } from "../services/session/consent.ts"
+import { questionOf } from "./manage-question.ts"
 import { awaitingSecrets, findListings, installListing } from "./manage-registry.ts"
+import { exportFor, importFrom, takeOver } from "./manage-transfer.ts"
 import type { ManageInput } from "./manage.ts"
 import type { ToolContext } from "./tool.ts"
 
@@ -22,20 +23,6 @@ const brief = ({ name, state, scope, toolCount, error, approval, description }: 
   ...(description && !approval && { description }),
   ...(error && { reason: describe(error) }),
 })
-
-/** Asks about a change, with all that the entry would run, connect to and read. */
-function questionOf(change: Localized, name: string, entry: EntryConfig): Localized {
-  const { target, config } = summarize(name, entry)
-  const rest = Object.entries(config).filter(
-    ([field]) => !["command", "args", "url", "docs", "plugin", "code"].includes(field),
-  )
-  const whole = rest.length > 0 ? `${target} ${JSON.stringify(Object.fromEntries(rest))}` : target
-  const variables = variablesOf(entry).join(", ")
-  return say(
-    `${change.en}: ${whole} · Variables that it reads: ${variables || "none"}`,
-    `${change.zh}：${whole} · 读取的变量：${variables || "无"}`,
-  )
-}
 
 const withSuccessor = (question: Localized, uncovered: ReadonlyArray<ServerView>): Localized =>
   uncovered.reduce(
@@ -52,7 +39,7 @@ export const manage = Effect.fnUntraced(function* (
   input: ManageInput,
   context: ToolContext,
 ): Effect.fn.Return<unknown, ActionError> {
-  const { action, name, config, scope } = input
+  const { action, name, config, set, newName, scope } = input
   const { session, user, management: load } = context
   const management = yield* load
   const cwd = session.root
@@ -65,6 +52,9 @@ export const manage = Effect.fnUntraced(function* (
     }
   }
   if (action === "find") return yield* findListings(input, context)
+  if (action === "import") return yield* importFrom(name, context)
+  if (action === "export") return yield* exportFor(name, context)
+  if (action === "migrate") return yield* takeOver(context)
   if (!name) return yield* invalid(callReason("needsName", action))
 
   const approved = (question: Localized, write: Effect.Effect<Change, ActionError>) =>
@@ -89,7 +79,10 @@ export const manage = Effect.fnUntraced(function* (
     if (failure) return { name, file, tools: [], reason: describe(failure) }
     return { name, file, tools: (yield* serverToolsOf(name)).map(({ tool }) => tool.name) }
   })
-  const entryOf = (given: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(given)), invalid)
+  const changed = (given: JsonObject) =>
+    set ? Effect.mapError(Effect.fromResult(withFields(given, set)), invalid) : Effect.succeed(given)
+  const entryOf = (given: JsonObject) =>
+    Effect.flatMap(changed(given), (whole) => Effect.mapError(Effect.fromResult(readNewEntry(whole)), invalid))
   const noConfig = invalid(callReason("needsConfig", action))
 
   if (action === "install") {
@@ -107,7 +100,7 @@ export const manage = Effect.fnUntraced(function* (
     )
     const question = questionOf(change, name, yield* entryOf(config))
     return yield* Effect.flatMap(
-      approved(question, management.editing.add({ cwd, name, config, scope: where }, "model")),
+      approved(question, management.editing.add({ cwd, name, config: yield* changed(config), scope: where }, "model")),
       tested,
     )
   }
@@ -125,10 +118,10 @@ export const manage = Effect.fnUntraced(function* (
     write: Effect.Effect<Change, ActionError>,
   ) {
     const shown = yield* question
-    const changed = new ChangedMeanwhile({ server: name, file: view.file })
+    const meanwhile = new ChangedMeanwhile({ server: name, file: view.file })
     return yield* approved(
       shown,
-      Effect.flatMap(question, (now) => (now.en === shown.en ? write : changed)),
+      Effect.flatMap(question, (now) => (now.en === shown.en ? write : meanwhile)),
     )
   })
   const about = (en: string, zh: string, entry: EntryConfig = view.config): Localized =>
@@ -146,9 +139,14 @@ export const manage = Effect.fnUntraced(function* (
     case "test":
       return yield* tested(view)
     case "update": {
-      if (!config) return yield* noConfig
-      const question = about("Replace", "替换", yield* entryOf(config))
-      return yield* Effect.flatMap(approved(question, management.editing.update({ ...ref, config }, "model")), tested)
+      if (!config && !set && !newName) return yield* noConfig
+      const label = JSON.stringify(newName)
+      const entry = yield* entryOf(config ?? view.config)
+      const question = newName
+        ? about(`Save as ${label}`, `以新名称 ${label} 保存`, entry)
+        : about("Replace", "替换", entry)
+      const write = management.editing.update({ ...ref, config, set, newName }, "model")
+      return yield* Effect.flatMap(approved(question, write), tested)
     }
     case "remove": {
       const question = Effect.map(uncoveredBy(view), (next) => withSuccessor(about("Remove", "删除"), next))

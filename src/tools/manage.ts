@@ -18,14 +18,19 @@ const Input = Schema.Struct({
     "disable",
     "find",
     "install",
+    "import",
+    "export",
+    "migrate",
   ]),
-  name: Schema.optionalKey(Schema.String),
+  name: Schema.optionalKey(described(Schema.String, "For import and export, a client such as cursor.")),
   config: Schema.optionalKey(
     described(
       JsonObject,
       "For add and update, the whole entry: {command, args?, env?} or {url, headers?}. ${VAR} reads a secret.",
     ),
   ),
+  set: Schema.optionalKey(described(JsonObject, 'For update, only these fields: {"env.A": "b", "cwd": null}.')),
+  newName: Schema.optionalKey(Schema.String),
   query: Schema.optionalKey(Schema.String),
   values: Schema.optionalKey(described(JsonObject, "For install, its inputs. Never a secret.")),
   scope: Schema.optionalKey(described(Schema.Literals(["user", "project"]), "Default user.")),
@@ -37,7 +42,7 @@ export const manageTool: OwnTool = defineTool({
   description:
     "See and change the user's MCP servers. list gives each one's state and any failure. find searches the MCP Registry for one to install. Every change asks the user.",
   input: Input,
-  isReadOnly: ({ action }) => ["list", "get", "tools", "find"].includes(action),
+  isReadOnly: ({ action }) => ["list", "get", "tools", "find", "export"].includes(action),
   run: (input, context) =>
     Effect.promise(() => import("./manage-actions.ts")).pipe(
       Effect.flatMap(({ manage }) => manage(input, context)),

@@ -4,20 +4,12 @@ import type * as Command from "effect/cli/Command"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
+import { invalid } from "../../domain/errors.ts"
+import { withFields } from "../../services/config/set-fields.ts"
 import { command } from "../define.ts"
 import { type UsageError, usageError } from "../failure.ts"
-import {
-  ASSIGNMENT,
-  choice,
-  description,
-  destination,
-  headers,
-  operand,
-  operands,
-  option,
-  pairs,
-  serverName,
-} from "../parameters.ts"
+import { cwd, env, set } from "../field-flags.ts"
+import { choice, description, destination, headers, operand, operands, serverName } from "../parameters.ts"
 import { addedLines, warning } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { dim, type Lines } from "../terminal/text.ts"
@@ -36,14 +28,11 @@ const input = {
     ["stdio", "http", "streamable-http", "sse"],
     t("Default: by whether it is a URL", "默认按是否为 URL 判断"),
   ),
-  env: pairs("env e", "NAME=value", ASSIGNMENT, t("A variable for the program; repeatable", "程序的环境变量，可重复")),
-  cwd: option(
-    "cwd c",
-    "folder",
-    t("The program's folder, from the project's root", "程序的工作目录，相对于项目根目录"),
-  ),
+  env,
+  cwd,
   headers,
   description,
+  set,
   ...destination,
 }
 type Input = Command.Command.Config.Infer<typeof input>
@@ -125,6 +114,7 @@ export const add = command(
     examples: [
       "add memory -- npx -y @modelcontextprotocol/server-memory",
       "add -s user -e 'DB_URL=${DB_URL}' db -- uvx my-db-server --read-only",
+      "add --set required=true --set tools.deny=drop,erase db -- uvx my-db-server",
       "add -t http wiki https://wiki.example.com/mcp -H 'Authorization: Bearer ${WIKI_TOKEN}'",
     ],
     input,
@@ -140,7 +130,8 @@ export const add = command(
     }
     const isRemote = transport ? transport !== "stdio" : HAS_SCHEME.test(target) || HOST_AND_PORT.test(target)
     const launch = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
-    const config = { ...launch, ...(description && { description }) }
+    const whole = withFields({ ...launch, ...(description && { description }) }, given.set)
+    const config = yield* Effect.mapError(Effect.fromResult(whole), invalid)
     const change = yield* management.editing.add({ name, scope, format, config }, "user")
     const saved = yield* management.inspection.get({ name: change.name, file: change.file })
     const root = (scope ?? "project") === "project" ? path.resolve(change.file, "../..") : undefined

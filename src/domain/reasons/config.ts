@@ -44,6 +44,10 @@ export const configReason = catalogue("config", {
     zh: "还有一个同名条目，已被忽略。",
     next: RENAME,
   }),
+  notOneEntry: () => ({
+    en: "It must hold one server, under its name.",
+    zh: "其中必须恰好有一个服务，写在它的名称之下。",
+  }),
   nameless: () => ({ en: 'An entry in the list of servers has no "name".', zh: "服务列表中有一项缺少“name”。" }),
   outsideList: (key: string) => ({
     en: `"${key}" stands outside the list of servers and is ignored.`,

@@ -26,6 +26,10 @@ export const entryReason = catalogue("entry", {
       "请恢复保险库，或移走 vault.json 后重新设置密钥。",
     ),
   }),
+  nothingToChange: () => ({
+    en: 'Give "config", "set" or "newName".',
+    zh: "请提供“config”“set”或“newName”。",
+  }),
   needsProfile: () => ({
     en: "The profile scope needs a profile.",
     zh: "profile 范围需要指定 profile。",

@@ -75,6 +75,16 @@ export const fieldReason = catalogue("field", {
     zh: `“${key}”不是有效的规则。${meant ? `是不是想写“${meant}”？` : ""}`,
     next: say(`Use ${rules.join(", ")}.`, `可用：${rules.join("、")}。`),
   }),
+  noSuchField: (path: string, meant: string | undefined) => ({
+    en: `An entry has no field "${path}".${meant ? ` Did you mean "${meant}"?` : ""}`,
+    zh: `条目没有“${path}”这个字段。${meant ? `是不是想写“${meant}”？` : ""}`,
+  }),
+  notSet: (path: string) => ({ en: `"${path}" is not set.`, zh: `“${path}”尚未设置。` }),
+  notForTarget: (field: string, target: string) => ({
+    en: `"${field}" does not go with "${target}".`,
+    zh: `“${field}”不能与“${target}”同时使用。`,
+    next: say("Remove one of them.", "请删除其中一个。"),
+  }),
   misplacedRule: (rule: string) => ({ en: `"${rule}" belongs under "tools".`, zh: `“${rule}”应写在“tools”之下。` }),
   helperNotRun: (key: string) => ({
     en: `"${key}" is not run.`,

@@ -7,6 +7,10 @@ export const transferReason = catalogue("transfer", {
     zh: `在本机上没有找到 ${client} 的配置。`,
     next: say("Give the path of its file instead.", "请改为指定配置文件的路径。"),
   }),
+  changedMeanwhile: () => ({
+    en: "The files changed while the user was being asked, so nothing was written.",
+    zh: "等待确认期间文件已被改动，本次未写入任何内容。",
+  }),
   nowInEveryProfile: () => ({
     en: "The servers go to the user config, so every profile has them.",
     zh: "这些服务将写入用户配置，所有 profile 都可使用。",

@@ -14,6 +14,7 @@ import { isMapping, type Mapping } from "./entry/fields.ts"
 import { declarationsOf, readEntry } from "./read.ts"
 import { refuse } from "./refusal.ts"
 import {
+  child,
   nameResolver,
   OFFICIAL_CLIENT,
   ROW_ID_PREFIX,
@@ -28,7 +29,7 @@ import type { Parsed } from "./syntax/tree.ts"
 /** `name` is an entry's valid name. */
 export type Edit =
   | { readonly op: "add"; readonly name: string; readonly config: FileConfig }
-  | { readonly op: "replace"; readonly name: string; readonly config: FileConfig }
+  | { readonly op: "replace"; readonly name: string; readonly config: FileConfig; readonly newName?: string }
   | { readonly op: "remove"; readonly name: string }
   | { readonly op: "switch"; readonly name: string; readonly enabled: boolean }
 
@@ -49,6 +50,23 @@ function insert(list: ServerList, declaredName: string): RawEntry & { readonly r
 function remove({ list: { items }, declaredName = "", raw }: RawEntry): void {
   if (Array.isArray(items)) items.splice(items.indexOf(raw), 1)
   else delete items[declaredName]
+}
+
+/** An item of a list may have its name in several places, which stay alike. */
+function rename({ list: { items }, declaredName = "", raw }: RawEntry, newName: string): void {
+  if (!Array.isArray(items)) {
+    put(items, newName, raw)
+    delete items[declaredName]
+    return
+  }
+  for (const parent of [raw, child(raw, "config")].filter(isMapping)) {
+    for (const key of ["id", "name", "serverName"]) {
+      const value = parent[key]
+      const text = typeof value === "string" || typeof value === "number" ? String(value) : ""
+      if (key === "id" && text.startsWith(ROW_ID_PREFIX)) parent[key] = ROW_ID_PREFIX + newName
+      else if (text === declaredName) parent[key] = newName
+    }
+  }
 }
 
 /** Makes the edits in a draft of the file's value. */
@@ -78,6 +96,14 @@ function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findList: () => S
     expectations.set(name, (read) => read === undefined)
   }
 
+  function move(name: string, newName: string): void {
+    const [entry] = byName.get(name) ?? []
+    const expectation = expectations.get(name)
+    if (!entry || !expectation || byName.has(newName)) refuse(configReason("nameTaken", newName))
+    rename(entry, newName)
+    expectations.set(newName, expectation).set(name, (read) => read === undefined)
+  }
+
   function toggle(name: string, { raw, list }: RawEntry, enabled: boolean): void {
     const before = Result.getOrUndefined(readEntry(raw, list.dialect))
     if (enabled && before && transportOf(before) === "none") return discard(name)
@@ -94,8 +120,10 @@ function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findList: () => S
       if (entry) refuse(configReason("nameTaken", name))
       write(name, insert((list ??= findList()), edit.name), edit.config)
     } else if (!entry) refuse(configReason("noSuchName", name))
-    else if (edit.op === "replace") write(name, entry, edit.config)
-    else if (edit.op === "remove") discard(name)
+    else if (edit.op === "replace") {
+      write(name, entry, edit.config)
+      if (edit.newName) move(name, edit.newName)
+    } else if (edit.op === "remove") discard(name)
     else toggle(name, entry, edit.enabled)
   }
   return expectations

@@ -1,3 +1,4 @@
-export { add, remove, setEnabled, testDraft, update } from "./entries.ts"
+export { add, remove, setEnabled, testDraft } from "./entries.ts"
 export { newPlugin } from "./plugins.ts"
 export { setToolRule } from "./tool-rules.ts"
+export { update } from "./updating.ts"

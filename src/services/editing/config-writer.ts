@@ -64,7 +64,10 @@ export const writeConfig = Effect.fnUntraced(function* <P extends EditPlan, E, R
 
   const approvedBy = Effect.fnUntraced(function* (edits: ReadonlyArray<Edit>, before: Declarations, edited: string) {
     const approvals = yield* trust.read
-    const touched = new Set(edits.map(({ name }) => validName(name)))
+    /** The name that each edited entry has now, and the one that it had. */
+    const touched = new Map(
+      edits.map((each) => [validName((each.op === "replace" && each.newName) || each.name), validName(each.name)]),
+    )
     const wasApproved = new Set(
       before.entries.filter((entry) => isApproved(approvals, root, { ...entry, layer })).map(({ name }) => name),
     )
@@ -72,7 +75,8 @@ export const writeConfig = Effect.fnUntraced(function* <P extends EditPlan, E, R
     const earned = (yield* declarationsIn(file, edited)).entries.filter(
       ({ name, config }) =>
         touched.has(name) &&
-        (transportOf(config) === "none" || (author === "user" && (approval === "seen" || wasApproved.has(name)))),
+        (transportOf(config) === "none" ||
+          (author === "user" && (approval === "seen" || wasApproved.has(touched.get(name) ?? "")))),
     )
     return earned.map((entry) => ({ ...entry, layer }))
   })

@@ -8,7 +8,7 @@ import type { Change } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import type { Edit } from "../config/edit.ts"
-import { readEntry } from "../config/read.ts"
+import { readNewEntry } from "../config/read.ts"
 import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
 import { declare, type Declared } from "../desired/server.ts"
 import { TrustStore } from "../desired/trust-store.ts"
@@ -20,7 +20,7 @@ import { changeOptions } from "../endpoints/changes.ts"
 import { asShown, pick, snapshotOf } from "../projects/lookup.ts"
 import { testDeclared } from "../running/testing.ts"
 
-const parse = (config: JsonObject) => Effect.mapError(Effect.fromResult(readEntry(config)), invalid)
+export const parse = (config: JsonObject) => Effect.mapError(Effect.fromResult(readNewEntry(config)), invalid)
 
 /** Also makes the change hold in this process before the caller is answered. */
 export const changeOf = Effect.fnUntraced(function* (
@@ -73,27 +73,7 @@ export const add = Effect.fnUntraced(function* (request: Request.AddServer, auth
   return yield* changeOf(root, name, layer.file, vaulted)
 })
 
-export const update = Effect.fnUntraced(function* (request: Request.UpdateServer, author: Request.Author) {
-  const snapshot = yield* snapshotOf(request)
-  const { server } = yield* pick(snapshot, request)
-  const { name, layer } = server
-  if (!isWritable(layer)) return yield* readOnly(server)
-  const edited = yield* parse(request.config)
-  const { vaulted } = yield* writeConfig(
-    snapshot.root,
-    layer,
-    author,
-    "seen",
-    Effect.fnUntraced(function* (declared) {
-      const entry = yield* stillDeclared(declared, server, request.revision)
-      const stashed = yield* stash([{ name, place: layer.file, config: yield* unmask(edited, entry.config) }])
-      return { ...stashed, edits: stashed.entries.map(({ config }): Edit => ({ op: "replace", name, config })) }
-    }),
-  )
-  return yield* changeOf(snapshot.root, name, layer.file, vaulted)
-})
-
-export const testDraft = Effect.fnUntraced(function* (request: Request.UpdateServer) {
+export const testDraft = Effect.fnUntraced(function* (request: Request.TestDraft) {
   const snapshot = yield* snapshotOf(request)
   const saved = (yield* Effect.catchTag(pick(snapshot, request), "NotFound", () => Effect.undefined))?.server
   const name = validName(request.name)

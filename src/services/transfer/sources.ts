@@ -2,7 +2,7 @@ import path from "node:path"
 import { isDeepStrictEqual } from "node:util"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
-import { CLIENT_IDS } from "../../domain/client-ids.ts"
+import { CLIENT_IDS, type ClientId } from "../../domain/client-ids.ts"
 import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
@@ -121,20 +121,24 @@ const readApart = Effect.fnUntraced(function* (
   ] satisfies Array<Found>
 })
 
+const readClient = Effect.fnUntraced(function* (client: ClientId, root: string, scope: Import["scope"]) {
+  const found = (yield* findClientFiles(root)).filter((candidate) => candidate.client === client)
+  if (found.length === 0) return yield* invalid(transferReason("clientNotFound", client))
+  return (yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))).flat()
+})
+
 export const readSource = Effect.fnUntraced(function* ({ from, cwd, scope }: Import, root: string) {
   if ("text" in from) return [{ ...(yield* orProblem(readPasted(from.text))), level: "project" } satisfies Found]
+  if ("client" in from) return yield* readClient(from.client, root, scope)
   const environment = yield* Environment
   const file = path.resolve(
     cwd || environment.cwd,
     from.source.replace(/^~(?=[\\/])/, () => environment.userHome),
   )
   const info = yield* (yield* Files).stat(file)
-  const client = from.source.toLowerCase().replace(/[\s_]+/g, "-")
-  if (!CLIENT_IDS.some((id) => id === client) || (info && !info.isDirectory)) {
-    if (info) return yield* readApart(file, root, yield* identifyFile(file, root), scope)
-    return yield* new NotFound({ kind: "source", wanted: from.source, suggestions: suggest(client, CLIENT_IDS) })
-  }
-  const found = (yield* findClientFiles(root)).filter((candidate) => candidate.client === client)
-  if (found.length === 0) return yield* invalid(transferReason("clientNotFound", client))
-  return (yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))).flat()
+  const typed = from.source.toLowerCase().replace(/[\s_]+/g, "-")
+  const client = CLIENT_IDS.find((id) => id === typed)
+  if (client && (!info || info.isDirectory)) return yield* readClient(client, root, scope)
+  if (info) return yield* readApart(file, root, yield* identifyFile(file, root), scope)
+  return yield* new NotFound({ kind: "source", wanted: from.source, suggestions: suggest(typed, CLIENT_IDS) })
 })

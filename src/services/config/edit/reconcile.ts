@@ -3,7 +3,7 @@ import { isMapping, type Mapping } from "../entry/fields.ts"
 import type { Member, Tree } from "../syntax/tree.ts"
 import { columnOf, editBlock, editFlow, type Plan } from "./collections.ts"
 import { block, flow, type Item, membersOf, type Source } from "./render.ts"
-import { deletion, endOfLine, indentAt, insertion, linesAbove, type Splice } from "./text.ts"
+import { deletion, endOfLine, indentAt, insertion, linesAbove, skip, type Splice } from "./text.ts"
 
 // An edit changes a copy of the parsed value. Comparing the two then gives the smallest changes to the text.
 
@@ -23,19 +23,33 @@ const identityOf = (value: unknown): unknown => (typeof value === "object" && va
 
 interface Pairing extends Plan {
   readonly kept: ReadonlyArray<readonly [member: Member, before: unknown, after: unknown]>
+  /** The new keys of kept members. */
+  readonly renamed?: ReadonlyMap<Member, string>
 }
 
 function pairKeys(members: ReadonlyArray<Member>, before: Mapping, after: Mapping): Pairing {
   const written = new Map(members.map((member) => [member.key ?? "", member]))
-  const isGone = ({ key = "" }: Member): boolean => Object.hasOwn(before, key) && !Object.hasOwn(after, key)
+  // A value that has left its key for a new one keeps its place and its text.
+  const newKeys = Object.keys(after).filter((key) => !Object.hasOwn(before, key) && isMapping(after[key]))
+  const renamed = new Map(
+    [...written]
+      .filter(([key]) => !Object.hasOwn(after, key))
+      .flatMap(([key, member]) =>
+        newKeys.filter((each) => identityOf(after[each]) === before[key]).map((each) => [member, each] as const),
+      ),
+  )
+  const isGone = (member: Member): boolean =>
+    Object.hasOwn(before, member.key ?? "") && !Object.hasOwn(after, member.key ?? "") && !renamed.has(member)
+  const taken = new Set([...written.keys(), ...renamed.values()])
   // A key that only a YAML merge supplies is written out once it differs.
   const fresh = Object.keys(after)
-    .filter((key) => !written.has(key) && !(Object.hasOwn(before, key) && isDeepStrictEqual(before[key], after[key])))
+    .filter((key) => !taken.has(key) && !(Object.hasOwn(before, key) && isDeepStrictEqual(before[key], after[key])))
     .map((key) => ({ key, value: after[key] }))
   return {
     kept: [...written]
       .filter(([, member]) => !isGone(member))
-      .map(([key, member]) => [member, before[key], after[key]]),
+      .map(([key, member]) => [member, before[key], after[renamed.get(member) ?? key]]),
+    renamed,
     removed: new Set(members.filter(isGone)),
     added: new Map(fresh.length > 0 ? [[members.findLast((member) => !isGone(member)), fresh]] : []),
   }
@@ -92,6 +106,14 @@ function overwrite(source: Source, tree: Tree, value: unknown, { inBlock, indent
   return [insertion(inBlock.valueFrom, ` ${flow(source, value)}`), erased]
 }
 
+const KEY = /"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|.*?(?=\s*:(?:\s|$))/my
+
+const newKey = (source: Source, { start }: Member, key: string): Splice => ({
+  from: start,
+  to: skip(source.text, start, KEY),
+  text: flow(source, key),
+})
+
 /** The splices that make the text of `tree`, which reads as `before`, read as `after`. */
 export function reconcile(
   source: Source,
@@ -107,12 +129,14 @@ export function reconcile(
     position.inBlock && tree.members?.length === 0 && !text.slice(tree.start, tree.end).includes("#")
   if (!pairing || isPlaceholder) return overwrite(source, tree, after, position)
 
-  const inner = pairing.kept.flatMap(([member, old, value]) =>
+  const keys = Array.from(pairing.renamed ?? [], ([member, key]) => newKey(source, member, key))
+  const values = pairing.kept.flatMap(([member, old, value]) =>
     reconcile(source, member.value, old, value, {
       inBlock: tree.block ? member : undefined,
       indent: tree.block ? undefined : indentAt(text, member.start),
     }),
   )
+  const inner = [...keys, ...values]
   if (!tree.block) return [...inner, ...editFlow(source, tree, pairing, position.indent)]
   const splices = [...inner, ...editBlock(source, tree, pairing)]
   if (pairing.kept.length > 0 || pairing.added.size > 0) return splices

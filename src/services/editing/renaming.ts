@@ -1,0 +1,78 @@
+import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import type { EntryConfig } from "../../domain/entry.ts"
+import { AlreadyExists, invalid } from "../../domain/errors.ts"
+import { keepingName, nameKey, validName } from "../../domain/names.ts"
+import { renameReason } from "../../domain/reasons/rename.ts"
+import { ownGlobs } from "../config/globs.ts"
+import { Resolver } from "../desired/resolver.ts"
+import type { Server } from "../desired/server.ts"
+import { TrustStore } from "../desired/trust-store.ts"
+import type { Snapshot } from "../projects/snapshot.ts"
+import { loginKey, Vault } from "../secrets/vault.ts"
+
+// Besides the entry, what hangs on a server's name: rules over full tool names, masks in projects, and its login.
+
+/** Refuses a name that another entry has, and a change of name that would lift a mask. */
+export const checkNewName = Effect.fnUntraced(function* (
+  { servers, problems }: Snapshot,
+  server: Server,
+  typed: string,
+) {
+  if (!typed.trim()) return yield* invalid(renameReason("blank"))
+  const name = validName(typed)
+  const holder = [
+    ...servers.flatMap((bound) =>
+      bound.server.id === server.id ? [] : [{ name: bound.server.name, file: bound.server.layer.file }],
+    ),
+    ...problems.flatMap(({ server: other, file }) => (other && other !== server.name ? [{ name: other, file }] : [])),
+  ].find((other) => nameKey(other.name) === nameKey(name))
+  if (holder) return yield* new AlreadyExists({ taken: holder.name, where: holder.file })
+
+  // A project's mask is among its approvals, which is how those of other projects are known.
+  const approvals = server.layer.scope === "project" ? {} : yield* (yield* TrustStore).read
+  const masking = Record.filter(approvals, (granted) =>
+    Object.values(granted).some((each) => each.name === server.name && each.shown["disabled"] === true),
+  )
+  const { shadowedBy } = server
+  const places = shadowedBy?.config.disabled ? [shadowedBy.layer.file] : Object.keys(masking)
+  if (places.length > 0) return yield* invalid(renameReason("switchedOffIn", server.name, places))
+})
+
+/** The entry for its new name. A rule over full tool names would stop matching, so it gets the tools' own names. */
+export const underNewName = Effect.fnUntraced(function* <C extends EntryConfig>(config: C, from: string, to: string) {
+  const { tools, subagents } = config
+  const globs = [...Object.values(tools ?? {}), typeof subagents === "object" ? subagents : []].flat()
+  const hashed = globs.find((glob) => /^mcp__.*_[\da-f]{12}$/.test(glob))
+  if (hashed) return yield* invalid(renameReason("hashedRule", hashed))
+  const own = (list: ReadonlyArray<string> = []): ReadonlyArray<string> => list.flatMap((glob) => ownGlobs(from, glob))
+  return keepingName(to, {
+    ...config,
+    ...(tools && { tools: Object.fromEntries(Object.entries(tools).map(([rule, list]) => [rule, own(list)])) }),
+    ...(typeof subagents === "object" && { subagents: own(subagents) }),
+  })
+})
+
+/** An entry whose variables cannot be expanded has no address, and so no login that could be found. */
+const addressOf = (server: Server, root: string) =>
+  Resolver.use(({ resolve }) => resolve(server, root)).pipe(
+    Effect.map(({ launch }) => (launch.kind === "remote" ? launch.url : undefined)),
+    Effect.orElseSucceed(() => undefined),
+  )
+
+/**
+ * Gives the step that moves a server's login to its new name, once the file is saved. It is moved and not copied,
+ * because a refresh token may be used only once. It stays with its address, so a changed URL never receives it.
+ */
+export const planLoginMove = Effect.fnUntraced(function* (server: Server, to: string, root: string) {
+  const vault = yield* Vault
+  const url = "url" in server.config ? yield* addressOf(server, root) : undefined
+  if (!url) return Effect.void
+  const [oldKey, newKey] = [loginKey(server.name, url), loginKey(to, url)]
+  const { logins } = yield* vault.read
+  if (logins[newKey]?.["tokens"]) return yield* invalid(renameReason("loginInTheWay", to))
+  if (!logins[oldKey]) return Effect.void
+  return vault.update(({ logins: { [oldKey]: login, ...others }, ...rest }) =>
+    Effect.succeed({ ...rest, logins: login ? { ...others, [newKey]: login } : others }),
+  )
+})

@@ -10,6 +10,7 @@ import { apiFeatures, cliFeatures, modelFeatures, SIZES } from "./features.ts"
 import { amount, type Comparison, markdownTable } from "./measure.ts"
 import { pageFeatures } from "./page.ts"
 import { measurePlugins } from "./plugins.ts"
+import { measureRegistry } from "./registry.ts"
 import { measureSearch } from "./search.ts"
 import { listCommand, statusEndpoint } from "./status.ts"
 
@@ -61,7 +62,7 @@ const SECTIONS = [
     "Search and plugins",
     ["Work", "Figure"],
     (row: { work: string; figure: number; unit: string }) => [row.work, amount(row.figure, row.unit)],
-    { search: () => measureSearch(), plugins: () => measurePlugins() },
+    { search: () => measureSearch(), registry: measureRegistry, plugins: () => measurePlugins() },
   ),
 ]
 

@@ -20,7 +20,7 @@ const FILE_BYTES = 25_000
 let seed = 1
 const random = (): number => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647
 const many = <T>(count: number, make: (at: number) => T): Array<T> => Array.from({ length: count }, (_, at) => make(at))
-const letters = (count: number, first: number, range: number): string =>
+export const letters = (count: number, first: number, range: number): string =>
   String.fromCharCode(...many(count, () => first + Math.floor(random() * range)))
 
 /** The commonest words are the glossary's, so that queries have synonyms and translations to match. */
@@ -31,8 +31,8 @@ const WORDS = {
 }
 
 /** Words are drawn by Zipf's law, as in real text. */
-const word = (language: Language): string => WORDS[language][Math.floor(WORDS[language].length ** random()) - 1]
-const phrase = (language: Language, words: number): string =>
+export const word = (language: Language): string => WORDS[language][Math.floor(WORDS[language].length ** random()) - 1]
+export const phrase = (language: Language, words: number): string =>
   many(words, () => word(language)).join(language === "English" ? " " : "")
 const sentences = (language: Language, count: number): string =>
   many(count, () => phrase(language, 12) + (language === "English" ? ". " : "。")).join("")

@@ -232,16 +232,18 @@ export type ImportReport = typeof ImportReport.Type
 
 export const MigrationReport = Schema.Struct({
   dryRun: Schema.Boolean,
-  /** One for each profile whose patch file has the panel's block. */
+  /** One for each patch file that gives up servers. */
   profiles: Schema.Array(
     Schema.Struct({
-      profile: Schema.String,
+      /** Absent for the home's file. */
+      profile: Schema.optional(Schema.String),
       patchFile: Schema.String,
       backup: Schema.optional(Schema.String),
       servers: Schema.Array(
         Schema.Struct({ ...EntrySummary.fields, becomes: Schema.Literals(["server", "connection"]) }),
       ),
-      removeCommand: Schema.String,
+      /** Removes dsh-skill-mcp-panel, if the file had its block. */
+      removeCommand: Schema.optional(Schema.String),
     }),
   ),
   notes: Schema.Array(Localized),

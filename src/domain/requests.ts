@@ -130,8 +130,13 @@ export const Import = Schema.Struct({
 })
 export type Import = typeof Import.Type
 
-/** Every profile by default. */
-export const Migrate = Schema.Struct({ profile: optional(Schema.String), dryRun: optional(Schema.Boolean) })
+/** Every server of the home's patch file and of every profile's, unless these narrow it. */
+export const Migrate = Schema.Struct({
+  profile: optional(Schema.String),
+  file: optional(Schema.String),
+  names: optional(Strings),
+  dryRun: optional(Schema.Boolean),
+})
 export type Migrate = typeof Migrate.Type
 
 export const EndpointRef = Schema.Struct({ name: Name, label: Name })

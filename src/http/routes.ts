@@ -198,7 +198,7 @@ export const transfer = group("transfer").add(
   post("migrate", "/migrate", {
     payload: Request.Migrate,
     success: View.MigrationReport,
-    error: [...writing, E.AlreadyExists],
+    error: [...writing, E.AlreadyExists, E.NotFound],
   }),
 )
 

@@ -104,3 +104,33 @@ test.runIf(hasTerminal)("on a terminal it asks", async () => {
   expect((await session.ended).code).toBe(0)
   expect(user.read(patch)).toBe(BEFORE + AFTER)
 })
+
+const plain = (name, command) =>
+  `- insert: [{ id: ${name}, name: "@deepseek-ai/dsh-mcp-client", config: { serverName: ${name}, command: ${command} } }]\r\n`
+
+test("plain rows go with the block, and those that are named go alone", async () => {
+  const { user, patch, text } = panelUser(BEFORE + plain("a", "x") + BLOCK + plain("b", "z") + AFTER)
+  const [{ backup }] = (await user.json("migrate b --yes")).profiles
+  expect([user.read(patch), user.read(backup)]).toEqual([BEFORE + plain("a", "x") + BLOCK + AFTER, text])
+  await user.ok("migrate --yes")
+  expect(user.read(patch)).toBe(BEFORE + AFTER)
+  expect(Object.keys(await user.servers()).sort()).toEqual(["QMT_Bridge_MCP", "a", "b", "notes"])
+})
+
+test("two profiles' different servers of one name stay apart", async () => {
+  const { user } = panelUser(plain("db", "test-db"))
+  write(path.join(user.home, "profiles/live/cordis.patch.yml"), plain("db", "live-db"))
+  await user.ok("migrate --yes")
+  const commandIn = async (profile) => (await user.json(`get db --profile ${profile}`)).command
+  expect([await commandIn("web"), await commandIn("live")]).toEqual(["test-db", "live-db"])
+})
+
+test("a row stays for a profile that does not have this plugin, unless it is named", async () => {
+  const user = newUser()
+  const patch = write(path.join(user.home, "cordis.patch.yml"), plain("db", "x"))
+  write(path.join(user.home, "profiles/bare/package.json"), { dependencies: {} })
+  expect(await user.ok("migrate --yes")).toMatch(/db stays .*not installed in the profile bare/)
+  expect(user.read(patch)).toBe(plain("db", "x"))
+  await user.ok("migrate db --yes")
+  expect([user.read(patch).trim(), Object.keys(await user.servers())]).toEqual(["[]", ["db"]])
+})

@@ -42,6 +42,6 @@ export const doctorReason = catalogue("doctor", {
   rowHidden: (file: string) => ({
     en: `A row in ${file} has the same name, so its tools are hidden.`,
     zh: `${file} 中有同名的行，其工具已被隐藏。`,
-    next: say("Remove that row.", "请删除那一行。"),
+    next: say("Remove that row, or run `dsh-mcp migrate`.", "请删除那一行，或运行 `dsh-mcp migrate`。"),
   }),
 })

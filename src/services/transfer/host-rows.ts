@@ -31,9 +31,16 @@ export interface HostRows {
   readonly problems: ReadonlyArray<Problem>
 }
 
-interface Row {
+export interface Row {
+  /** As later items have patched it. */
   readonly raw: Mapping
   readonly inside: boolean
+  /** As it was inserted. */
+  readonly source?: Mapping
+  /** The manager's `servers`, for one of its entries. */
+  readonly listedIn?: Mapping
+  /** A group around it, or its own `isolate`, decides whether it runs or who has it. */
+  readonly isConfined?: boolean
 }
 
 const MANAGER = "@deepseek-ai/dsh-mcp-manager"
@@ -44,15 +51,26 @@ const BUNDLED_MANAGER = { id: "mcp-manager", name: MANAGER }
 /** Plugins whose row declares one server. */
 const SERVER_PLUGINS = new Set<unknown>([OFFICIAL_CLIENT, `${MANAGER}/server`])
 
-/** A group keeps its rows as its config. */
-const flatten = (rows: ReadonlyArray<unknown>): ReadonlyArray<Mapping> =>
-  rows.filter(isMapping).flatMap((row) => (Array.isArray(row["config"]) ? flatten(row["config"]) : row))
+/** A group keeps its rows as its config. `patched` has the ids that some item changes. */
+const flatten = (
+  rows: ReadonlyArray<unknown>,
+  patched: ReadonlySet<unknown>,
+  isConfined: boolean,
+): ReadonlyArray<Omit<Row, "inside">> =>
+  rows.filter(isMapping).flatMap((row) => {
+    const confines = isConfined || "isolate" in row
+    if (!Array.isArray(row["config"])) return { raw: row, source: row, isConfined: confines }
+    return flatten(row["config"], patched, confines || Boolean(row["disabled"]) || patched.has(row["id"]))
+  })
 
 /** The rows that a patch list inserts, as its later items leave them. */
 function insertedRows(items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> {
   const rows = new Map<unknown, Row>([[BUNDLED_MANAGER.id, { raw: BUNDLED_MANAGER, inside: false }]])
+  const patchedIds = new Set(items.flatMap(({ item }) => child(item, "id") ?? []))
   for (const { item, inside } of items) {
-    for (const raw of flatten(insertOf(item) ?? [])) rows.set(raw["id"] ?? raw, { raw, inside })
+    // With an id, an item inserts into that group.
+    for (const row of flatten(insertOf(item) ?? [], patchedIds, child(item, "id") !== undefined))
+      rows.set(row.raw["id"] ?? row.raw, { ...row, inside })
     if (!isMapping(item) || "insert" in item) continue
     const patched = rows.get(item["id"])
     if (patched) rows.set(item["id"], { ...patched, raw: { ...patched.raw, ...item } })
@@ -61,16 +79,25 @@ function insertedRows(items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> {
 }
 
 /** The manager's row declares many servers. Each becomes the row that the official client would have. */
-function serverRowsOf({ raw, inside }: Row): ReadonlyArray<Row> {
+function serverRowsOf(row: Row): ReadonlyArray<Row> {
+  const { raw } = row
   // With `host: true` the official client runs no server, and only serves the manager.
   if (child(raw["config"], "host") === true) return []
-  if (raw["name"] !== MANAGER) return [{ raw, inside }]
-  const servers = child(raw["config"], "servers")
-  return Object.entries(isMapping(servers) ? servers : {}).map(([serverName, entry]) => ({
+  if (raw["name"] !== MANAGER) return [row]
+  const listedIn = child(raw["config"], "servers")
+  if (!isMapping(listedIn)) return []
+  return Object.entries(listedIn).map(([serverName, entry]) => ({
+    ...row,
     raw: { ...raw, name: OFFICIAL_CLIENT, config: { ...(isMapping(entry) && entry), serverName } },
-    inside,
+    listedIn,
   }))
 }
+
+/** The rows of a patch list that declare a server. */
+export const serverRowsIn = (items: ReturnType<typeof itemsOf>): ReadonlyArray<Row> =>
+  insertedRows(items)
+    .flatMap(serverRowsOf)
+    .filter(({ raw }) => SERVER_PLUGINS.has(raw["name"]))
 
 /** Puts two of the host's terms in ours. A variable is looked up among the host's credentials anyway. */
 function translate(raw: Mapping, config: Entry["config"]): Entry["config"] {

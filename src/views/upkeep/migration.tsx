@@ -34,8 +34,12 @@ const Plan = ({ profile, onMigrate }: { readonly profile: Profile; readonly onMi
 const Outcome = ({ profile: { backup, removeCommand } }: { readonly profile: Profile }): VNode => (
   <Notice tone="good" role="status">
     <div class="stack tight">
-      <p>{t("Migrated. Now remove the old plugin:", "迁移完成。接下来请卸载旧插件：")}</p>
-      <Output text={removeCommand} />
+      <p>
+        {removeCommand
+          ? t("Migrated. Now remove the old plugin:", "迁移完成。接下来请卸载旧插件：")
+          : t("Migrated.", "迁移完成。")}
+      </p>
+      {removeCommand && <Output text={removeCommand} />}
       {backup && <p class="muted">{t(`The backup is ${backup}`, `备份位于 ${backup}`)}</p>}
     </div>
   </Notice>
@@ -47,13 +51,15 @@ export function Migration(): VNode {
   const [done, setDone] = useState<ReadonlyArray<MigrationReport>>([])
   const migrate = ({ profile, patchFile }: Profile): void =>
     confirm({
-      title: t(`Migrate the ${profile} profile?`, `迁移 profile ${profile}？`),
+      title: profile
+        ? t(`Migrate the ${profile} profile?`, `迁移 profile ${profile}？`)
+        : t("Migrate these servers?", "迁移这些服务？"),
       consequence: t(
-        `Its servers move here, and their block is removed from ${patchFile}. A backup is kept.`,
-        `其中的服务会迁入本插件，并从 ${patchFile} 中移除对应的配置块。原文件会保留备份。`,
+        `Its servers move here, and their rows are removed from ${patchFile}. A backup is kept.`,
+        `其中的服务会迁入本插件，并从 ${patchFile} 中移除对应的行。原文件会保留备份。`,
       ),
       label: t("Migrate", "迁移"),
-      call: api.transfer.migrate({ payload: { profile } }),
+      call: api.transfer.migrate({ payload: { file: patchFile } }),
       onDone: (report) => {
         setDone([...done, report])
         preview.reload()
@@ -62,7 +68,10 @@ export function Migration(): VNode {
   return (
     <Section
       title={t("Migration", "迁移")}
-      about={t("Takes over the servers that dsh-skill-mcp-panel manages.", "接管由 dsh-skill-mcp-panel 管理的服务。")}
+      about={t(
+        "Takes over the servers in the host's patch files, also those of dsh-skill-mcp-panel.",
+        "接管宿主 patch 文件中的服务，包括由 dsh-skill-mcp-panel 管理的服务。",
+      )}
     >
       {done.flatMap(({ profiles }) => profiles.map((profile) => <Outcome profile={profile} />))}
       <Answer to={preview}>

@@ -28,8 +28,8 @@ export const transferReason = catalogue("transfer", {
     zh: `宿主中 ${name} 的登录不会复制，请运行 \`dsh-mcp login ${name}\`。`,
   }),
   leftToHost: (name: string | undefined, file: string, { en, zh, next }: Reason) => ({
-    en: [`${name ?? "Something"} stays in ${file}.`, en, next?.en].join(" ").trim(),
-    zh: `${name ?? "部分内容"} 保留在 ${file} 中。${zh}${next?.zh ?? ""}`,
+    en: [name ? `${name} stays in ${file}.` : `A server may be left in ${file}.`, en, next?.en].join(" ").trim(),
+    zh: `${name ? `${name} 保留在 ${file} 中。` : `${file} 中可能还有未迁移的服务。`}${zh}${next?.zh ?? ""}`,
   }),
   notInstalledIn: (profiles: ReadonlyArray<string>, name: string) => ({
     en: `This plugin is not installed in the profile ${profiles.join(", ")}, which would lose the server.`,

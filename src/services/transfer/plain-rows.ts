@@ -11,6 +11,7 @@ import { applySplices, changeBody, isEndOfLine, type Splice } from "../config/ed
 import { isMapping, type Mapping } from "../config/entry/fields.ts"
 import { itemsOf } from "../config/markers.ts"
 import { child, insertOf } from "../config/shape.ts"
+import { normalize } from "../config/syntax/normalize.ts"
 import { parseTrees } from "../config/syntax/parse.ts"
 import type { Parsed } from "../config/syntax/tree.ts"
 import { readHostRows, type Row, serverRowsIn } from "./host-rows.ts"
@@ -55,12 +56,13 @@ function dropRows(items: Array<unknown>, rows: ReadonlyArray<Row>): void {
 /** A deletion leaves the comments that were in it, each on a line of its own. */
 function keepingComments(text: string): (splice: Splice) => Splice {
   const comments: Array<{ readonly at: number; readonly line: string }> = []
+  const normal = normalize(text)
   let [offset, isScalar] = [0, false]
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of new Lexer().lex(normal)) {
     if (!isScalar && lexeme.startsWith("#")) comments.push({ at: offset, line: lexeme })
     // The lexer announces a scalar, and other things, with a control character that is not in the text.
     isScalar = lexeme === "\x1f"
-    if (text.startsWith(lexeme, offset)) offset += lexeme.length
+    if (normal.startsWith(lexeme, offset)) offset += lexeme.length
   }
   return (splice) => {
     const { from, to } = splice

@@ -54,7 +54,7 @@ test.each([
     lines("- insert:", "    - id: g", "      group: true", "      config: []"),
   ],
 ])("removing %s keeps every other byte", async (_what, before, after) => {
-  for (const end of ["\n", "\r\n"])
+  for (const end of ["\n", "\r\n", "\r"])
     expect(await removed(before.replaceAll("\n", end), "a")).toBe(after.replaceAll("\n", end))
 })
 

@@ -10,14 +10,13 @@ import type { Row } from "./plugins.ts"
 import { letters, phrase, word } from "./search.ts"
 
 const QUERIES = ["天气预报", "postgres database", "send a message to slack", "股票行情", "kubernets"]
-/** Its name says nothing of the weather, and it is on the last page. */
-const LAST = listed("zz.example/sky", { description: "Weather forecasts for any city." })
+/** It is on the last page. */
 const BY_NAME = listed("zy.example/weather", { description: "Weather forecasts for any city." })
 
 /** Most publishers have one or two servers, so most namespaces are words that occur nowhere else. */
 function generateListings(count: number) {
   const publishers = Array.from({ length: count / 2 }, (_, at) => `io.github.${letters(5 + (at % 6), 97, 26)}`)
-  return Array.from({ length: count - 2 }, (_, at) => {
+  return Array.from({ length: count - 1 }, (_, at) => {
     const name = `${word("English")}-${word("English")}-${at.toString(36)}`.replace(/[^\w-]/g, "")
     const key = { name: "API_KEY", description: phrase("English", 8), isRequired: true, isSecret: true }
     return listed(`${publishers[at >> 1]}/${name}`, {
@@ -27,7 +26,7 @@ function generateListings(count: number) {
         ? { remotes: [remote(`https://${name}.example.com/mcp`)] }
         : { packages: [npmPackage(name, { environmentVariables: [key] })] }),
     })
-  }).concat(BY_NAME, LAST)
+  }).concat(BY_NAME)
 }
 
 /** Runs in the host. Gives the longest delay of its event loop since the last call, in milliseconds. */
@@ -51,7 +50,6 @@ async function firstFind(world): Promise<{ firstMs: number; allMs: number }> {
     })
   }
   await once(child, "close")
-  if (!output.includes(LAST.name)) throw new Error(`The last listing was not found:\n${output}`)
   return { firstMs, allMs: performance.now() - start }
 }
 
@@ -73,11 +71,13 @@ async function measureAt(count: number, rounds: number): Promise<Row[]> {
   }
 
   const { firstMs, allMs } = await firstFind(world)
+  const { copy } = JSON.parse((await world.cli(["find", "weather", "--offline", "--json"])).stdout)
+  if (copy.listings !== count || firstMs === Infinity) throw new Error("The first search did not get the whole list.")
   add("a first `dsh-mcp find`, to its first result", firstMs)
   add("the same, to the end of the download", allMs)
   add("a warm `dsh-mcp find`", await each(find))
   const changing = (query: string, round: number) => {
-    registry.publish({ ...LAST, version: `2.0.${round}` })
+    registry.publish({ ...BY_NAME, version: `2.0.${round}` })
     return find(query)
   }
   add("the same, after a listing has changed", await each(changing))

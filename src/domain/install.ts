@@ -1,10 +1,12 @@
 import * as Schema from "effect/Schema"
-import { Strings } from "./entry.ts"
+import { EntryConfig, Strings } from "./entry.ts"
+import { ActionError } from "./errors.ts"
+import { type Localized, say } from "./localized.ts"
 import { Change } from "./overview.ts"
 import { Reason } from "./reason.ts"
-import { Recipe, Typed } from "./recipe.ts"
+import { Input, Recipe, Typed } from "./recipe.ts"
 import { Listing } from "./registry.ts"
-import { Destination } from "./requests.ts"
+import { Destination, InProject, SomeServers } from "./requests.ts"
 
 const { optional } = Schema
 const Name = Schema.NonEmptyString
@@ -58,3 +60,52 @@ export const Installed = Schema.Struct({
   unset: Strings,
 })
 export type Installed = typeof Installed.Type
+
+/** All the servers that came from a registry, unless some are named. `download` is as for a plan. */
+export const CheckReleases = Schema.Struct({ ...SomeServers.fields, download: optional(Schema.Boolean) })
+export type CheckReleases = typeof CheckReleases.Type
+
+/** What an update would make of an entry. */
+export const UpdatePlan = Schema.Struct({
+  before: EntryConfig,
+  /** The user's own changes are in it, and `<NAME>` stands for each of `inputs`. Both entries are masked. */
+  after: EntryConfig,
+  /** What the new version requires that the old one did not. */
+  inputs: Schema.Array(Input),
+  revision: Schema.String,
+})
+export type UpdatePlan = typeof UpdatePlan.Type
+
+/** What its registry now says of an installed server. */
+export const Release = Schema.Struct({
+  name: Schema.String,
+  listing: Schema.String,
+  installed: Schema.String,
+  /** The latest version, if that is newer. */
+  newer: optional(Schema.String),
+  /** Absent while a newer bundle has yet to be downloaded. */
+  plan: optional(UpdatePlan),
+  warnings: Schema.Array(Reason),
+  error: optional(ActionError),
+})
+export type Release = typeof Release.Type
+
+export const ApplyRelease = Schema.Struct({
+  ...InProject.fields,
+  name: Name,
+  values: optional(Typed),
+  /** That of the plan which the user was shown. */
+  revision: optional(Schema.String),
+})
+export type ApplyRelease = typeof ApplyRelease.Type
+
+export function releaseSummary({ listing, installed, newer, error }: Release): Localized {
+  if (newer)
+    return say(
+      `${listing} has version ${newer}; ${installed} is installed.`,
+      `${listing} 有新版本 ${newer}，当前为 ${installed}。`,
+    )
+  return error
+    ? say(`${listing} ${installed} could not be checked.`, `未能检查 ${listing} ${installed} 的更新。`)
+    : say(`${listing} ${installed} is up to date.`, `${listing} ${installed} 已是最新。`)
+}

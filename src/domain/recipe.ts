@@ -103,7 +103,7 @@ export function inputNamed(inputs: ReadonlyArray<Input>, typed: string): Input |
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name === typed)
 }
 
-export const valuesOf = ({ inputs }: Recipe, typed: Typed): Result.Result<Values, Reason> =>
+export const valuesOf = ({ inputs }: Pick<Recipe, "inputs">, typed: Typed): Result.Result<Values, Reason> =>
   Result.gen(function* () {
     const values = new Map<string, ReadonlyArray<string>>()
     const names = inputs.map(({ name }) => name)

@@ -68,6 +68,7 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "transfer", (all) => all.handleAll(handlersOf("transfer"))),
       group(Api, "registry", (all) => all.handleAll(handlersOf("registry"))),
       group(Api, "install", (all) => all.handleAll(handlersOf("install"))),
+      group(Api, "releases", (all) => all.handleAll(handlersOf("releases"))),
     ]),
     Layer.provide(explainBadRequest),
   )

@@ -6,7 +6,15 @@ import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog
 import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
 import { Exported, ExportFile } from "../domain/export.ts"
-import { Install, Installed, InstallPlan, PlanInstall } from "../domain/install.ts"
+import {
+  ApplyRelease,
+  CheckReleases,
+  Install,
+  Installed,
+  InstallPlan,
+  PlanInstall,
+  Release,
+} from "../domain/install.ts"
 import * as View from "../domain/overview.ts"
 import { PackageUpdate } from "../domain/packages.ts"
 import { McpStatus, SyncStatus } from "../domain/qmt.ts"
@@ -210,4 +218,13 @@ export const registry = group("registry").add(
 export const install = group("install").add(
   post("plan", "/install/plan", { payload: PlanInstall, success: InstallPlan, error: downloading }),
   post("install", "/install", { payload: Install, success: Installed, error: [...downloading, E.AlreadyExists] }),
+)
+
+export const releases = group("releases").add(
+  post("releases", "/releases", { payload: CheckReleases, success: list(Release), error: [...writing, E.NotFound] }),
+  post("applyRelease", "/releases/apply", {
+    payload: ApplyRelease,
+    success: Installed,
+    error: [...rewriting, E.DownloadFailed, E.ChangedMeanwhile, E.AlreadyExists],
+  }),
 )

@@ -20,8 +20,6 @@ export async function withRegistry(servers, { programs } = {}) {
     registry,
     user,
     bin: dir,
-    /** The entry of a server, as its file has it. */
-    entry: async (name) => (await user.json(["export", name])).mcpServers[name],
     /** What the fixture server was started with. */
     started: async (name) => JSON.parse(await user.ok(["call", name, "who"])),
     environment: async (name) => JSON.parse(await user.ok(["call", name, "env"])).env,

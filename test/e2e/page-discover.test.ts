@@ -133,6 +133,26 @@ function define(suite) {
     await button(section, "登录").waitFor()
   })
 
+  it("shows a newer version, and applies it with what it newly requires", async () => {
+    const server = await httpServer()
+    offer({ remotes: [remote(server.url)] })
+    await suite.web.api.post("install", { from: { listing: "org.example/sky" } })
+    offer({
+      version: "2.0.0",
+      remotes: [remote(server.url, { headers: [{ name: "X-Pass", isSecret: true, isRequired: true }] })],
+    })
+    const { page, section } = await discover()
+    await button(section, "Check for updates").click()
+    await field(row(section, "sky"), "X-Pass").fill("cloudy")
+    await expectAccessible(page)
+    await tab(section, "Servers")
+    await tab(section, "Discover")
+    await button(row(section, "sky"), "Update").dblclick()
+    await see(section, "org.example/sky 2.0.0 is up to date")
+    await suite.web.api.post("servers/test", {})
+    expect(server.requests.at(-1).headers["x-pass"]).toBe("cloudy")
+  })
+
   it("installs a bundle from a file, and downloads a listed one only when asked", async () => {
     const { section } = await discover()
     await section.getByText("Install an MCP Bundle").click()

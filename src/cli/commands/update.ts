@@ -3,7 +3,7 @@ import { type PackageUpdate, updateSummary } from "../../domain/packages.ts"
 import { command } from "../define.ts"
 import { errorJson, errorLines } from "../failure.ts"
 import { packageJson } from "../json.ts"
-import { serverNames } from "../parameters.ts"
+import { options, serverNames, yes } from "../parameters.ts"
 import { FAILED, OK, updateNotes, WARNING } from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
 import { withProgress } from "../terminal/output.ts"
@@ -21,21 +21,36 @@ export const update = command(
   "update",
   {
     about: t(
-      "Update the packages of servers that start with npx\nA server that is running keeps its version until it stops. Exits with 1 if any update fails.",
-      "更新通过 npx 启动的服务所用的包\n运行中的服务在停止前沿用原版本。任一更新失败时退出码为 1。",
+      "Update servers that came from the registry or start with npx\nA newer listing is shown, and applied when you agree. A running npx server keeps its version until it stops. Exits with 1 if any update fails.",
+      "更新从服务目录安装的服务，以及通过 npx 启动的服务\n服务目录中的新版本会先展示，确认后才更新。运行中的 npx 服务在停止前沿用原版本。任一更新失败时退出码为 1。",
     ),
-    examples: ["update", "update playwright --json"],
-    input: { names: serverNames },
+    examples: ["update", "update playwright --json", "update weather --yes"],
+    input: {
+      names: serverNames,
+      set: options("set", "NAME=value", t("An input that a newer listing requires", "新版本要求填写的设置项")),
+      yes,
+    },
   },
-  Effect.fnUntraced(function* ({ names }, management) {
-    const results = yield* management.packages.update({ names }).pipe(withProgress(t("Updating", "正在更新")))
-    const ok = results.every(({ error }) => !error)
+  Effect.fnUntraced(function* (request, management) {
+    const { names } = request
+    const { updateInstalled } = yield* Effect.promise(() => import("../registry/updating.ts"))
+    const releases = yield* updateInstalled(request, management)
+    const packages = yield* management.packages.update({ names }).pipe(withProgress(t("Updating", "正在更新")))
+    // Of a server from the registry, its release has said all, unless its package failed.
+    const results = packages.filter(
+      ({ name, error }) => !releases.some((each) => each.name === name && (each.error || !error)),
+    )
+    const ok = [...releases, ...results].every(({ error }) => !error)
     const servers = results.map((result) => ({
       ...result,
       package: result.package && packageJson(result.package),
       error: result.error && errorJson(result.error),
     }))
     const none = t("No server runs from a package that is updated here.", "没有需要由本插件更新的服务。")
-    return { json: { ok, servers }, text: results.length > 0 ? results.flatMap(updateLines) : [none], failed: !ok }
+    return {
+      json: { ok, servers, releases },
+      text: releases.length + results.length > 0 ? results.flatMap(updateLines) : [none],
+      failed: !ok,
+    }
   }),
 )

@@ -1,7 +1,7 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { invalid } from "../../domain/errors.ts"
+import { invalid, type InvalidInput } from "../../domain/errors.ts"
 import {
   checkValue,
   type Input,
@@ -68,15 +68,15 @@ const askFor = Effect.fnUntraced(function* (input: Input) {
 
 /** The values of `--set`, and then the answers to `questions`, unless those have a value already. */
 export const gather = Effect.fnUntraced(function* (
-  recipe: Recipe,
+  inputs: ReadonlyArray<Input>,
   settings: Settings,
   questions: ReadonlyArray<Input>,
 ) {
   const typed = new Map<string, ReadonlyArray<string>>()
   for (const [name, value] of settings)
-    typed.set(name, [...(typed.get(name) ?? []), fromHere(inputNamed(recipe.inputs, name), value)])
+    typed.set(name, [...(typed.get(name) ?? []), fromHere(inputNamed(inputs, name), value)])
   const values = new Map(
-    yield* Effect.mapError(Effect.fromResult(valuesOf(recipe, Object.fromEntries(typed))), invalid),
+    yield* Effect.mapError(Effect.fromResult(valuesOf({ inputs }, Object.fromEntries(typed))), invalid),
   )
   for (const input of questions.filter(({ name }) => !values.has(name))) {
     const answers = yield* askFor(input)
@@ -85,7 +85,7 @@ export const gather = Effect.fnUntraced(function* (
   return values
 })
 
-export function requireAll(recipe: Recipe, values: Values): Effect.Effect<void, ReturnType<typeof invalid>> {
+export function requireAll(recipe: Recipe, values: Values): Effect.Effect<void, InvalidInput> {
   const missing = missingInputs(recipe, values).map(({ name }) => name)
   return missing.length > 0 ? Effect.fail(invalid(installReason("missing", missing))) : Effect.void
 }

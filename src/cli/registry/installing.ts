@@ -11,17 +11,15 @@ import type { Management } from "../../services/management/management.ts"
 import type { InstallInput } from "../commands/install.ts"
 import { logIn } from "../commands/login.ts"
 import { usageError } from "../failure.ts"
+import { withInstalls } from "../installs.ts"
 import { testJson } from "../json.ts"
 import { changeNotes, done, entryFields, shortPath, testLines } from "../present.ts"
 import { agrees, confirm } from "../terminal/input.ts"
 import { locale, t } from "../terminal/locale.ts"
-import { printTo, type Report, wantsJson, withProgress } from "../terminal/output.ts"
+import { printTo, type Report, withProgress } from "../terminal/output.ts"
 import { fields, indented, type Lines, sections } from "../terminal/text.ts"
 import { gather, requireAll, settingsOf } from "./inputs.ts"
-import { listingJson, listingLines, NO_ENDORSEMENT, warningLines, wayText } from "./listings.ts"
-
-/** Where a person looks, which with `--json` is not where a program does. */
-const screen = wantsJson ? process.stderr : process.stdout
+import { canAsk, listingJson, listingLines, NO_ENDORSEMENT, screen, warningLines, wayText } from "./listings.ts"
 
 const BUNDLE_FILE = /\.(?:mcpb|dxt)$|^(?:\.{1,2}|~)?[\\/]|^[a-z]:[\\/]/i
 
@@ -50,7 +48,7 @@ const testAndLogIn = Effect.fnUntraced(function* (
   if (shadowedBy) return undefined
   const [test] = yield* management.running
     .test({ names: [name] })
-    .pipe(withProgress(t(`Testing ${name}`, `正在测试 ${name}`)))
+    .pipe(withInstalls(t(`Testing ${name}`, `正在测试 ${name}`), management, [name]))
   const offer = t(`${name} needs a login. Log in now?`, `${name} 需要登录。现在登录吗？`)
   return test && needsLogin(test) && isAsking && (yield* agrees(offer)) ? yield* logIn(name, false, management) : test
 })
@@ -76,9 +74,9 @@ export const installServer = Effect.fnUntraced(function* (given: InstallInput, m
   if (!recipe) return yield* invalid(installReason("changed", listing.name))
   if (plan.taken) return yield* invalid(installReason("taken", plan.name, plan.file))
 
-  const isAsking = !yes && !dryRun && process.stdin.isTTY && screen.isTTY
+  const isAsking = !yes && !dryRun && canAsk
   yield* printTo(screen, [...listingLines(listing, false), ""])
-  const values = yield* gather(recipe, settings, isAsking ? recipe.inputs : [])
+  const values = yield* gather(recipe.inputs, settings, isAsking ? recipe.inputs : [])
   const entry = preview(recipe, values)
   const json = {
     listing: listingJson(listing),

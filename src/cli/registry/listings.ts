@@ -4,7 +4,13 @@ import { LISTING_WORDS } from "../../domain/reasons/registry.ts"
 import type { Listing, Way } from "../../domain/registry.ts"
 import { warning } from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
+import { wantsJson } from "../terminal/output.ts"
 import { bold, dim, fields, indented, type Line, type Lines, styled } from "../terminal/text.ts"
+
+/** Where a person looks, which with `--json` is not where a program does. */
+export const screen: NodeJS.WriteStream = wantsJson ? process.stderr : process.stdout
+
+export const canAsk: boolean = process.stdin.isTTY && screen.isTTY
 
 export const NO_ENDORSEMENT: Line = dim(LISTING_WORDS.noEndorsement[locale])
 

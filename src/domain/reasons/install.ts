@@ -84,6 +84,16 @@ export const installReason = catalogue("install", {
     zh: `${name} 在展示之后发生了变化，本次未保存。`,
     next: say("Look at it again, then repeat.", "请重新查看后再试。"),
   }),
+  notFromRegistry: (name: string) => ({
+    en: `${name} did not come from a registry, awaits approval, or has been pointed at another package or address.`,
+    zh: `${name} 不是从服务目录安装的，或尚待批准，或已被改为其他软件包或地址。`,
+    next: say("Edit its entry, or install it anew.", "请直接修改它的配置，或重新安装。"),
+  }),
+  noNewer: (name: string) => ({
+    en: `${name} has no newer version.`,
+    zh: `${name} 没有更新的版本。`,
+    next: say("Nothing needs doing.", "无需任何操作。"),
+  }),
 
   noFile: (file: string) => ({ en: `There is no file ${file}.`, zh: `文件 ${file} 不存在。` }),
   wrongHash: (expected: string, actual: string) => ({
@@ -122,6 +132,14 @@ export const installReason = catalogue("install", {
   deprecated: (message: string | undefined) => ({
     en: `Its publisher has deprecated it${message ? `: ${message}` : "."}`,
     zh: `发布者已弃用该服务${message ? `：${message}` : "。"}`,
+  }),
+  moved: (before: string, after: string) => ({
+    en: `It has moved from ${before} to ${after}, which would get its secrets.`,
+    zh: `它已从 ${before} 改为 ${after}，更新后密钥也会交给后者。`,
+  }),
+  keptYours: (fields: ReadonlyArray<string>) => ({
+    en: `The new version changes what you have changed too. Yours stays: ${fields.join(", ")}.`,
+    zh: `新版本改动了你也修改过的内容，以下各项保留你的设置：${fields.join("、")}。`,
   }),
   movingTag: () => ({
     en: "Its image has no fixed tag, so what runs may change.",

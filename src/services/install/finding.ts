@@ -31,7 +31,8 @@ export const find = Effect.fnUntraced(function* (request: Find) {
   )
   if (copy.listings === 0 && copy.asOf === undefined && copy.received === undefined)
     return yield* invalid(registryReason("noCopy"))
-  const installed = new Map(servers.map(({ server }) => [recordOf(records, server)?.listing, server.name]))
+  const all = servers.map(({ server }) => server)
+  const installed = new Map(all.map((server) => [recordOf(records, server, all)?.listing, server.name]))
   const shown = yield* Effect.forEach(listings, (published) =>
     Effect.map(waysOf(published), (ways) => ({
       ...listingOf(published, ways),

@@ -68,7 +68,7 @@ const prepare = Effect.fnUntraced(function* ({ source }: ListedWay, description:
 export interface Candidate {
   readonly listing: Listing
   readonly via: string
-  readonly prepared: Prepared | undefined
+  readonly prepared?: Prepared | undefined
   /** Absent for a bundle from a file. */
   readonly registry?: Registry
 }
@@ -108,7 +108,7 @@ const fromFile = Effect.fnUntraced(function* (typed: string, sha256: string | un
   return { listing, via: "bundle", prepared } satisfies Candidate
 })
 
-export const warningsOf = ({ listing, prepared }: Candidate): InstallPlan["warnings"] => [
+export const warningsOf = ({ listing, prepared }: Pick<Candidate, "listing" | "prepared">): InstallPlan["warnings"] => [
   ...(listing.deprecated ? [installReason("deprecated", listing.statusMessage)] : []),
   ...(prepared?.warnings ?? []),
 ]

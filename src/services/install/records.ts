@@ -40,9 +40,15 @@ function stillRuns({ pin = "", config: installed }: InstallRecord, config: Entry
   return "command" in config && (config.cwd === pin || config.args?.includes(pin) === true)
 }
 
+/** `all` are the project's servers. An entry that was renamed has the record of a name that its file no longer has. */
 export function recordOf(
   records: ReadonlyArray<InstallRecord>,
   { name, layer, config }: Declared,
+  all: ReadonlyArray<Declared>,
 ): InstallRecord | undefined {
-  return records.find((record) => record.file === layer.file && record.server === name && stillRuns(record, config))
+  const fitting = records.filter((record) => record.file === layer.file && stillRuns(record, config))
+  const isOrphan = ({ file, server }: InstallRecord): boolean =>
+    !all.some((each) => each.name === server && each.layer.file === file)
+  const orphans = fitting.filter(isOrphan)
+  return fitting.find(({ server }) => server === name) ?? (orphans.length === 1 ? orphans[0] : undefined)
 }

@@ -27,6 +27,7 @@ const FEATURES = {
   transfer: () => import("../transfer/actions.ts"),
   registry: () => import("../install/finding.ts"),
   install: () => import("../install/actions.ts"),
+  releases: () => import("../install/releases.ts"),
 }
 
 type Modules = { [Feature in keyof typeof FEATURES]: Awaited<ReturnType<(typeof FEATURES)[Feature]>> }

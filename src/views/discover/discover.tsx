@@ -8,6 +8,7 @@ import { bindKey } from "../state/hooks.ts"
 import type { Discovery } from "./discovery.ts"
 import { InstallView } from "./install.tsx"
 import { RegistrySearch } from "./search.tsx"
+import { Updates } from "./updates.tsx"
 
 function BundleFile({ discovery }: { readonly discovery: Discovery }): VNode {
   const { bundle } = discovery
@@ -78,6 +79,7 @@ export function Discover({
         <>
           <RegistrySearch project={project} discovery={discovery} />
           <BundleFile discovery={discovery} />
+          <Updates project={project} discovery={discovery} />
         </>
       )}
     </div>

@@ -1,5 +1,5 @@
 import { type Signal, signal } from "@preact/signals"
-import type { Installed, PlanInstall } from "../../domain/install.ts"
+import type { Installed, PlanInstall, Release } from "../../domain/install.ts"
 import type { ConfigScope, TestResult } from "../../domain/overview.ts"
 import type { Found } from "../../domain/registry.ts"
 import type { Failure } from "../state/api.ts"
@@ -46,6 +46,8 @@ export class Discovery {
   readonly search = signal<Search>()
   readonly bundle = signal({ file: "", sha256: "" })
   readonly draft = signal<Draft>()
+  readonly releases = signal<{ readonly cwd: string; readonly all: ReadonlyArray<Release> }>()
+  readonly #typedForUpdates = new Map<string, Draft["typed"]>()
   readonly #drafts = new Map<string, Draft>()
   #focusWanted: string | undefined
 
@@ -66,6 +68,12 @@ export class Discovery {
     const { from } = this.draft.value ?? {}
     this.#focusWanted = from && "listing" in from ? from.listing : "search"
     this.draft.value = undefined
+  }
+
+  typedForUpdate(server: string): Draft["typed"] {
+    const typed = this.#typedForUpdates.get(server) ?? signal({})
+    this.#typedForUpdates.set(server, typed)
+    return typed
   }
 
   /** Moves the focus to where the user has just gone, and leaves it alone when the tab merely shows again. */

@@ -75,6 +75,7 @@ const EmptyState = ({ go }: Navigating): VNode => (
       <Button kind="primary" onPress={() => go({ to: "add", tab: "paste" })}>
         {t("Paste a config", "粘贴配置")}
       </Button>
+      <Button onPress={() => go({ to: "home", tab: "discover" })}>{t("Find a server", "查找服务")}</Button>
       <Button onPress={() => go({ to: "add", tab: "import" })}>
         {t("Import from another client", "从其他客户端导入")}
       </Button>

@@ -2,6 +2,9 @@
 
 /** The globs of which the rest of a name must match one, for a name that starts with `prefix` to match `glob`. */
 export function afterPrefix(glob: string, prefix: string): ReadonlyArray<string> {
+  // Most of a file's globs are for other servers, and differ before their first wildcard.
+  for (let at = 0; at < prefix.length && glob[at] !== "*" && glob[at] !== "?"; at++)
+    if (glob[at] !== prefix[at]) return []
   function afterLetter(rest: string, letter: string): ReadonlyArray<string> {
     if (rest.startsWith("*")) return [rest, ...afterLetter(rest.slice(1), letter)]
     return rest.startsWith(letter) || (rest.startsWith("?") && letter !== "*") ? [rest.slice(1)] : []

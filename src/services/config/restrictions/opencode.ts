@@ -1,6 +1,7 @@
 import { importReason } from "../../../domain/reasons/import.ts"
+import { memoize } from "../../memoize.ts"
 import { isMapping } from "../entry/fields.ts"
-import { covers } from "../globs.ts"
+import { afterPrefix, covers } from "../globs.ts"
 import { child } from "../shape.ts"
 import {
   actionOf,
@@ -12,6 +13,7 @@ import {
   pairsOf,
   type Restrictions,
   type Rule,
+  type Settings,
   textsAt,
   textsOf,
   toolsUnder,
@@ -43,21 +45,32 @@ function rulesOf(sections: ReadonlyArray<unknown>): ReadonlyArray<Rule> {
   )
 }
 
-export const opencode: Restrictions = ({ declaredName }, settings) => {
-  const prefix = `${asListed(declaredName)}_`
-  const ownRules = (sections: ReadonlyArray<unknown>): ReadonlyArray<Rule> =>
-    rulesOf(sections).flatMap(({ glob, action }) => toolsUnder(prefix, [glob]).map((own) => ({ glob: own, action })))
+/** The rules that hold for the default agent, and those of each other agent. They are the same for every entry. */
+const rulesByAgent = memoize((settings: ReadonlyArray<Settings>) => {
   const agents = [...everyAt(settings, "agent"), ...everyAt(settings, "agents")].flatMap(pairsOf)
   const main = textsAt(settings, "default_agent").at(-1) ?? "build"
-  const others = agents.filter(([name, agent]) => name !== main && ownRules([agent]).length > 0).map(([name]) => name)
+  return {
+    main: [
+      ...rulesOf(everyAt(settings)),
+      ...rulesOf(agents.flatMap(([name, agent]) => (name === main ? [agent] : []))),
+    ],
+    others: agents.flatMap(([name, agent]) => (name === main ? [] : [{ name, rules: rulesOf([agent]) }])),
+  }
+})
+
+export const opencode: Restrictions = ({ declaredName }, settings) => {
+  const prefix = `${asListed(declaredName)}_`
+  const own = (rules: ReadonlyArray<Rule>): ReadonlyArray<Rule> =>
+    rules
+      .filter(({ glob }) => afterPrefix(glob, prefix).length > 0)
+      .flatMap(({ glob, action }) => toolsUnder(prefix, [glob]).map((tools) => ({ glob: tools, action })))
+  const { main, others } = rulesByAgent(settings)
+  const limited = others.filter(({ rules }) => own(rules).length > 0).map(({ name }) => name)
   return [
-    lastWins([
-      ...ownRules(everyAt(settings)),
-      ...ownRules(agents.flatMap(([name, agent]) => (name === main ? [agent] : []))),
-    ]),
+    lastWins(own(main)),
     {
       timeoutMs: numberAt(settings, "experimental", "mcp_timeout"),
-      caveats: others.length > 0 ? [importReason("otherAgents", others)] : [],
+      caveats: limited.length > 0 ? [importReason("otherAgents", limited)] : [],
     },
   ]
 }

@@ -107,14 +107,25 @@ export const oneInstance = option(
 )
 export const description = option("description", "text", t("What the server is for", "服务的用途说明"))
 export const yes = toggle("yes y", t("Do not ask", "不再询问，直接执行"))
+export const override = toggle(
+  "override",
+  t("Add it although another layer has the name", "即使其他层级已有同名服务，也照样添加"),
+)
 export const dryRun = toggle("dry-run", t("Show what would be done, and change nothing", "只预览，不做任何更改"))
 
-export const SCOPES = ["project", "user", "profile"] as const
+export const SCOPES = ["local", "project", "user", "profile"] as const
 const FORMATS = ["yml", "json"] as const
 
 /** The file to write. */
 export const destination = {
-  scope: choice("scope s", SCOPES, t("Where to save (default: project)", "保存到哪一级（默认 project）")),
+  scope: choice(
+    "scope s",
+    SCOPES,
+    t(
+      "Where to save (default: project); local is yours alone, for this project",
+      "保存到哪一级（默认 project）；local 仅限你在本项目中使用",
+    ),
+  ),
   format: choice("format f", FORMATS, t("The file's format (default: the one in use)", "文件格式（默认沿用已有文件）")),
 }
 

@@ -110,7 +110,8 @@ export type MaskConfig = typeof MaskConfig.Type
 export const PluginConfig = Schema.Struct({ plugin: Schema.String, code: Schema.String, ...Options.fields })
 export type PluginConfig = typeof PluginConfig.Type
 
-export const EntryConfig = Schema.Union([StdioConfig, RemoteConfig, DocsConfig, PluginConfig, MaskConfig])
+/** With options alone it is a mask or, in the local scope, an adjustment. */
+export const EntryConfig = Schema.Union([StdioConfig, RemoteConfig, DocsConfig, PluginConfig, Options])
 export type EntryConfig = typeof EntryConfig.Type
 
 export interface Entry {
@@ -149,3 +150,9 @@ export function transportOf(config: EntryConfig): Transport {
 }
 
 export const isEnabled = (config: EntryConfig): boolean => config.disabled !== true && config.enabled !== false
+
+export function switchedOn<C extends Options>(config: C): C {
+  const on = { ...config }
+  for (const key of ["disabled", "enabled"]) Reflect.deleteProperty(on, key)
+  return on
+}

@@ -142,7 +142,12 @@ export class NotFound extends Schema.TaggedError<NotFound>()(
 
 export class AlreadyExists extends Schema.TaggedError<AlreadyExists>()(
   "AlreadyExists",
-  { taken: Schema.String, where: Schema.String },
+  {
+    taken: Schema.String,
+    where: Schema.String,
+    /** What an entry of another layer has in common with the new one. `override` adds that all the same. */
+    clash: Schema.optionalKey(Schema.Literals(["name", "target"])),
+  },
   { httpApiStatus: 409 },
 ) {}
 

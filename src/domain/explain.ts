@@ -4,6 +4,7 @@ import { type Locale, type Localized, say } from "./localized.ts"
 import type { Reason } from "./reason.ts"
 import { connectionReason } from "./reasons/connection.ts"
 import { packageReason } from "./reasons/package.ts"
+import { entryReason } from "./reasons/entry.ts"
 import type { Incident } from "./status.ts"
 
 export interface Explanation {
@@ -231,6 +232,7 @@ export function explain(error: SwitchboardError): Explanation {
           : say(`See \`${LISTED_BY[error.kind]}\`.`, `可用 \`${LISTED_BY[error.kind]}\` 查看。`),
       }
     case "AlreadyExists":
+      if (error.clash) return worded(entryReason("takenElsewhere", error.taken, error.where, error.clash))
       return both(
         [`${error.taken} already exists in ${error.where}.`, "Choose another name, or edit that one."],
         [`${error.where} 中已有 ${error.taken}。`, "请换一个名称，或编辑已有的那一项。"],

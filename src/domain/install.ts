@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import { EntryConfig, Strings } from "./entry.ts"
 import { ActionError } from "./errors.ts"
 import { type Localized, say } from "./localized.ts"
-import { Change } from "./overview.ts"
+import { Change, ConfigScope } from "./overview.ts"
 import { Reason } from "./reason.ts"
 import { Input, Recipe, Typed } from "./recipe.ts"
 import { Listing } from "./registry.ts"
@@ -31,7 +31,8 @@ export const InstallPlan = Schema.Struct({
   /** What the server would be called, and the file that it would go to. */
   name: Schema.String,
   file: Schema.String,
-  /** That file has a server of that name already. */
+  scope: ConfigScope,
+  /** Some layer or connection has that name already. */
   taken: Schema.Boolean,
   /** Absent while a bundle has yet to be downloaded. */
   recipe: optional(Recipe),

@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
 import { Tool, SkippedDocument, WithheldTool } from "./catalog.ts"
 import { Connection } from "./connection.ts"
-import { EntryConfig, Problem, Strings, Transport } from "./entry.ts"
+import { EntryConfig, Options, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
 import { Localized } from "./localized.ts"
 import { Reason } from "./reason.ts"
@@ -13,6 +13,7 @@ import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
 /** Where a server is declared, highest layer first. */
 export const Source = Schema.Literals([
   "connection",
+  "local",
   "dsh-project",
   "dsh-project-json",
   "cc-project",
@@ -22,10 +23,11 @@ export const Source = Schema.Literals([
   "dsh-user-yml",
   "dsh-user",
   "user-plugin",
+  "sole-config",
 ])
 export type Source = typeof Source.Type
 
-export const ConfigScope = Schema.Literals(["project", "user", "profile"])
+export const ConfigScope = Schema.Literals(["local", "project", "user", "profile"])
 export type ConfigScope = typeof ConfigScope.Type
 
 /** The shape that `list --json` and `import --json` print. */
@@ -79,6 +81,8 @@ export const ServerView = Schema.Struct({
   ownsName: Schema.Boolean,
   /** A shadowed entry's state is `disabled`. */
   shadowedBy: Schema.optional(Schema.Struct({ name: Schema.String, file: Schema.String })),
+  /** From the local scope. These options are in force over those of `config`, which is the entry as its file has it. */
+  adjustment: Schema.optional(Schema.Struct({ file: Schema.String, options: Options })),
   approval: Schema.optional(PendingApproval),
   /** False when no host reports on it now: a failure is then the last known, from `checkedAt`. */
   live: Schema.Boolean,
@@ -203,6 +207,8 @@ export const Change = Schema.Struct({
   vaulted: Strings,
   /** The file of a higher entry that wins over this one. */
   shadowedBy: Schema.optional(Schema.String),
+  /** It is a project's entry, and runs only once the user has approved it as it is now. */
+  awaitsApproval: Schema.optional(Schema.Boolean),
 })
 export type Change = typeof Change.Type
 
@@ -223,6 +229,9 @@ export const ImportReport = Schema.Struct({
       /** `skip`: the name is taken and `overwrite` is off. */
       action: Schema.Literals(["add", "overwrite", "skip"]),
       file: Schema.String,
+      scope: ConfigScope,
+      /** The other layer that has the name or the target. `overwrite` then overrides that entry, and leaves it there. */
+      takenIn: Schema.optional(Schema.String),
     }),
   ),
   problems: Schema.Array(Problem),

@@ -34,7 +34,7 @@ export type EntryRef = typeof EntryRef.Type
 export const InstanceRef = Schema.Struct({ ...ServerRef.fields, instance: optional(Name) })
 export type InstanceRef = typeof InstanceRef.Type
 
-/** The project by default. Without a format: `DSH_MCP_CLI_FORMAT`, else the file that is there, else YAML. */
+/** The project by default. Without a format: `DSH_MCP_CLI_FORMAT`, else the file that is there, else JSON. */
 export const Destination = Schema.Struct({
   ...InProject.fields,
   scope: optional(ConfigScope),
@@ -42,8 +42,11 @@ export const Destination = Schema.Struct({
 })
 export type Destination = typeof Destination.Type
 
-/** `config` is one entry in any client's dialect. */
-export const AddServer = Schema.Struct({ ...Destination.fields, name: Name, config: JsonObject })
+/** Adds it although another layer or a connection has the name. */
+const override = optional(Schema.Boolean)
+
+/** `config` is one entry in any client's dialect. In the local scope, one with no target is an adjustment. */
+export const AddServer = Schema.Struct({ ...Destination.fields, name: Name, config: JsonObject, override })
 export type AddServer = typeof AddServer.Type
 
 /** An entry that is tested without being saved. A value that is still masked stands for the saved entry's. */
@@ -149,6 +152,7 @@ export const AddEndpoint = Schema.Struct({
   ...EndpointRef.fields,
   baseUrl: Schema.String,
   mcpPath: optional(Schema.String),
+  override,
   ...endpointFields,
 })
 export type AddEndpoint = typeof AddEndpoint.Type

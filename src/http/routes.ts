@@ -36,7 +36,7 @@ const finding = [E.NotFound, E.InvalidInput] as const
 const asking = [...finding, E.Unanswered, E.Rejected, E.CallRefused] as const
 const writing = [E.InvalidInput, E.FileError] as const
 const downloading = [...writing, E.DownloadFailed] as const
-const rewriting = [...writing, E.NotFound, E.ReadOnlySource, E.ChangedMeanwhile] as const
+const rewriting = [...writing, E.NotFound, E.ReadOnlySource, E.ChangedMeanwhile, E.AlreadyExists] as const
 const switching = [E.FileError, E.NotFound, E.ConfirmationNeeded] as const
 
 export const inspection = group("inspection").add(

@@ -8,8 +8,9 @@ import type { Change, ServerView } from "../domain/overview.ts"
 import { callReason } from "../domain/reasons/call.ts"
 import { readNewEntry } from "../services/config/read.ts"
 import { withFields } from "../services/config/set-fields.ts"
+import { Rehearsal } from "../services/ports/files.ts"
 import { askUser } from "../services/session/consent.ts"
-import { questionOf } from "./manage-question.ts"
+import { questionOf, withApprovalNote } from "./manage-question.ts"
 import { awaitingSecrets, findListings, installListing } from "./manage-registry.ts"
 import { exportFor, importFrom, takeOver } from "./manage-transfer.ts"
 import type { ManageInput } from "./manage.ts"
@@ -23,6 +24,8 @@ const brief = ({ name, state, scope, toolCount, error, approval, description }: 
   ...(description && !approval && { description }),
   ...(error && { reason: describe(error) }),
 })
+
+const SCOPE_ZH = { user: "用户", project: "项目", local: "本地" }
 
 const withSuccessor = (question: Localized, uncovered: ReadonlyArray<ServerView>): Localized =>
   uncovered.reduce(
@@ -57,8 +60,13 @@ export const manage = Effect.fnUntraced(function* (
   if (action === "migrate") return yield* takeOver(context)
   if (!name) return yield* invalid(callReason("needsName", action))
 
-  const approved = (question: Localized, write: Effect.Effect<Change, ActionError>) =>
-    Effect.andThen(askUser(user, question, "The user can make the change with `dsh-mcp`, or in Settings."), write)
+  /** Nobody is asked about a change that would fail. `write` runs twice, the first time without saving. */
+  const approved = Effect.fnUntraced(function* (question: Localized, write: Effect.Effect<Change, ActionError>) {
+    const { awaitsApproval } = yield* Effect.provideService(write, Rehearsal, true)
+    const remedy = "The user can make the change with `dsh-mcp`, or in Settings."
+    yield* askUser(user, withApprovalNote(question, awaitsApproval), remedy)
+    return yield* write
+  })
   /** Those that this agent may see. */
   const serverToolsOf = (server: string) =>
     Effect.map(
@@ -94,20 +102,29 @@ export const manage = Effect.fnUntraced(function* (
     if (!config) return yield* noConfig
     const where = scope ?? "user"
     const label = JSON.stringify(name)
+    const adding = (override: boolean | undefined) =>
+      Effect.flatMap(changed(config), (whole) =>
+        management.editing.add({ cwd, name, config: whole, scope: where, override }, "model"),
+      )
+    const clash = yield* Effect.provideService(adding(false), Rehearsal, true).pipe(
+      Effect.as(undefined),
+      Effect.catchTag("AlreadyExists", (error) => (input.override ? Effect.succeed(error) : error)),
+    )
     const change = say(
-      `Add the MCP server ${label} to the ${where} config`,
-      `向${where === "user" ? "用户" : "项目"}配置添加 MCP 服务 ${label}`,
+      `Add the MCP server ${label} to the ${where} config${clash ? `, although ${clash.where} has ${clash.taken}` : ""}`,
+      `向${SCOPE_ZH[where]}配置添加 MCP 服务 ${label}${clash ? `（${clash.where} 中已有 ${clash.taken}）` : ""}`,
     )
     const question = questionOf(change, name, yield* entryOf(config))
-    return yield* Effect.flatMap(
-      approved(question, management.editing.add({ cwd, name, config: yield* changed(config), scope: where }, "model")),
-      tested,
-    )
+    return yield* Effect.flatMap(approved(question, adding(clash !== undefined)), tested)
   }
 
   const { server } = yield* session.findServer(name)
-  const view = yield* management.inspection.get({ cwd, name, scope })
-  const ref = { cwd, name, file: view.file, revision: view.revision }
+  // The local scope can adjust an entry of any other, for this project alone.
+  const adjusts = scope === "local" && action !== "remove"
+  const view = yield* management.inspection.get({ cwd, name, scope: adjusts ? undefined : scope })
+  const ref = { cwd, name, file: view.file, revision: view.revision, ...(adjusts && { scope }) }
+  const here =
+    adjusts || view.source === "cc-project" ? say(", for you in this project", "（仅限你在本项目中）") : say("", "")
   const uncoveredBy = ({ name, file }: ServerView) =>
     Effect.map(management.inspection.overview({ cwd }), ({ servers }) =>
       servers.filter(({ shadowedBy }) => shadowedBy?.name === name && shadowedBy.file === file),
@@ -126,15 +143,18 @@ export const manage = Effect.fnUntraced(function* (
   })
   const about = (en: string, zh: string, entry: EntryConfig = view.config): Localized =>
     questionOf(
-      say(`${en} the MCP server ${name} in ${view.file}`, `${zh} ${view.file} 中的 MCP 服务 ${name}`),
+      say(
+        `${en} the MCP server ${name} in ${view.file}${here.en}`,
+        `${zh} ${view.file} 中的 MCP 服务 ${name}${here.zh}`,
+      ),
       name,
       entry,
     )
   switch (action) {
     case "get":
-      return { ...brief(view), file: view.file, config: view.config }
+      return { ...brief(view), file: view.file, config: view.config, adjustment: view.adjustment?.options }
     case "tools":
-      yield* management.running.tools(ref)
+      yield* management.running.tools({ cwd, name, file: view.file })
       return (yield* serverToolsOf(server.name)).map(({ tool }) => ({ tool: tool.name, description: tool.description }))
     case "test":
       return yield* tested(view)

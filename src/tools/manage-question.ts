@@ -16,3 +16,12 @@ export function questionOf(change: Localized, name: string, entry: EntryConfig):
     `${change.zh}：${whole} · 读取的变量：${variables || "无"}`,
   )
 }
+
+/** What the model writes to a project is never approved by that act. */
+export const withApprovalNote = (question: Localized, awaitsApproval: boolean = false): Localized =>
+  awaitsApproval
+    ? say(
+        `${question.en} · A further approval will be needed before it runs: \`dsh-mcp trust\`, or in Settings.`,
+        `${question.zh} · 运行之前还需要再批准一次：使用 \`dsh-mcp trust\` 或在设置中批准。`,
+      )
+    : question

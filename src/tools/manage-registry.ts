@@ -20,6 +20,7 @@ import { installReason } from "../domain/reasons/install.ts"
 import { copyNotes, LISTING_WORDS } from "../domain/reasons/registry.ts"
 import type { Management } from "../services/management/management.ts"
 import { askUser } from "../services/session/consent.ts"
+import { withApprovalNote } from "./manage-question.ts"
 import type { ManageInput } from "./manage.ts"
 import type { ToolContext } from "./tool.ts"
 
@@ -94,7 +95,7 @@ export const installListing = Effect.fnUntraced(function* (
   yield* mayContactRegistry(context, management)
   const request = { cwd: context.session.root, from: { listing }, scope }
   let plan = yield* management.install.plan(request)
-  if (plan.taken) return yield* invalid(installReason("taken", plan.name, plan.file))
+  if (plan.taken) return yield* invalid(installReason("taken", plan.name))
   if (!plan.recipe) {
     const from = plan.listing.ways.find(({ id }) => id === plan.via)?.runs
     yield* ask(
@@ -119,7 +120,7 @@ export const installListing = Effect.fnUntraced(function* (
     const next = "Nothing was installed. Repeat with `values` for those that are needed, leaving secrets out."
     return { needed, next, notes: [UNTRUSTED], inputs: recipe.inputs }
   }
-  yield* ask(questionOf(plan, recipe, values))
+  yield* ask(withApprovalNote(questionOf(plan, recipe, values), plan.scope === "project"))
   return yield* management.install.install({ ...request, via, revision, values: typed, secretsLater: true }, "model")
 })
 

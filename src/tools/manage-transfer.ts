@@ -8,7 +8,7 @@ import type { EntrySummary } from "../domain/overview.ts"
 import { transferReason } from "../domain/reasons/transfer.ts"
 import { suggest } from "../services/search/suggest.ts"
 import { askUser } from "../services/session/consent.ts"
-import { questionOf } from "./manage-question.ts"
+import { questionOf, withApprovalNote } from "./manage-question.ts"
 import type { ToolContext } from "./tool.ts"
 
 // The model names a client, never a file: it is not to have arbitrary files read.
@@ -48,7 +48,11 @@ export const importFrom = Effect.fnUntraced(function* (name: string | undefined,
   const plan = yield* preview
   const added = plan.servers.filter(({ action }) => action !== "skip")
   const change = say(`Import these MCP servers from ${client}`, `从 ${client} 导入以下 MCP 服务`)
-  if (added.length > 0) yield* approve(context, listing(change, added), plan, preview, `import --from ${client}`)
+  const question = withApprovalNote(
+    listing(change, added),
+    added.some(({ scope }) => scope === "project"),
+  )
+  if (added.length > 0) yield* approve(context, question, plan, preview, `import --from ${client}`)
   const { servers, problems } = added.length > 0 ? yield* transfer.importServers(request, "model") : plan
   return {
     servers: servers.map(({ name, action, file }) => ({ name, action, file })),

@@ -33,7 +33,10 @@ const Input = Schema.Struct({
   newName: Schema.optionalKey(Schema.String),
   query: Schema.optionalKey(Schema.String),
   values: Schema.optionalKey(described(JsonObject, "For install, its inputs. Never a secret.")),
-  scope: Schema.optionalKey(described(Schema.Literals(["user", "project"]), "Default user.")),
+  scope: Schema.optionalKey(
+    described(Schema.Literals(["user", "project", "local"]), "Default user. local: this user, this project."),
+  ),
+  override: Schema.optionalKey(Schema.Boolean),
 })
 export type ManageInput = typeof Input.Type
 

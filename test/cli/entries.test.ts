@@ -12,7 +12,7 @@ describe("add", () => {
     const { config, file } = await user.json("get files")
     expect(config).toMatchObject({ command: "npx", cwd: "sub", env: { K: "${K}" } })
     expect(config.args).toEqual(["-y", "server", "-v", "--root=/a", "-e", "--json", "--help"])
-    expect(file).toBe(path.join(user.cwd, ".dsh/mcp.yml"))
+    expect(file).toBe(path.join(user.cwd, ".dsh/mcp.json"))
     expect(user.read(file)).toContain("a=b")
   })
 
@@ -91,10 +91,10 @@ describe("add", () => {
   test("refuses a name that the file has, and warns of one that is shadowed", async () => {
     const user = newUser()
     await user.ok("add db first")
-    const before = user.read(".dsh/mcp.yml")
+    const before = user.read(".dsh/mcp.json")
     expect((await user.json("add db second")).error.type).toBe("AlreadyExists")
-    expect(user.read(".dsh/mcp.yml")).toBe(before)
-    expect(await user.ok("add -s user db third")).toMatch(/db is shadowed here: .*mcp\.yml/)
+    expect(user.read(".dsh/mcp.json")).toBe(before)
+    expect(await user.ok("add --override -s user db third")).toMatch(/db is shadowed here: .*mcp\.json/)
   })
 
   test("warns of a relative path that the server will not find", async () => {
@@ -147,8 +147,8 @@ describe("list", () => {
   test("shows what shadows an entry, and narrows by scope", async () => {
     const user = newUser()
     user.userServers({ Notes_: { command: "old" }, other: { command: "y" } })
-    await user.ok("add notes new")
-    expect(await user.ok("list")).toMatch(/Notes_ +shadowed .* shadowed by notes in \.dsh.mcp\.yml/)
+    await user.ok("add --override notes new")
+    expect(await user.ok("list")).toMatch(/Notes_ +shadowed .* shadowed by notes in \.dsh.mcp\.json/)
     expect((await user.json("list -s project")).servers.map(({ name }) => name)).toEqual(["notes"])
   })
 
@@ -190,8 +190,8 @@ describe("remove, disable and enable", () => {
   test("remove takes the winner, unless told where to look", async () => {
     const user = newUser()
     user.userServers({ db: { command: "of-user" } })
-    await user.ok("add -f json db of-json")
-    await user.ok("add -f yml db of-yml")
+    await user.ok("add --override -f json db of-json")
+    await user.ok("add --override -f yml db of-yml")
     await user.ok("remove db -s project -f json")
     expect((await user.servers()).db.command).toBe("of-yml")
     expect(await user.ok("remove db")).toContain("db is also declared in")
@@ -201,22 +201,26 @@ describe("remove, disable and enable", () => {
   test("off and on again leaves the file as it was, and the approval", async () => {
     const user = newUser()
     await user.ok("add db program")
-    const before = user.read(".dsh/mcp.yml")
+    const before = user.read(".dsh/mcp.json")
     await user.ok("disable db")
     expect((await user.servers()).db).toMatchObject({ state: "disabled", enabled: false })
     await user.ok("enable db")
-    expect(user.read(".dsh/mcp.yml")).toBe(before)
+    expect(user.read(".dsh/mcp.json")).toBe(before)
     expect((await user.servers()).db.state).toBe("untested")
   })
 
-  test(".mcp.json is masked, and never written", async () => {
+  test(".mcp.json is adjusted in the local scope, and never written", async () => {
     const user = newUser()
     const before = user.read(user.projectServers({ shared: { command: "x" } }))
     await user.ok("trust --yes")
     expect((await user.json("remove shared")).error).toMatchObject({ message: expect.stringContaining(".mcp.json") })
     await user.ok("disable shared")
     expect((await user.servers()).shared.state).toBe("disabled")
+    await user.ok("edit shared --set toolCallTimeoutMs=5000")
+    expect(await user.ok("get shared")).toMatch(/Adjusted .*"disabled":true,"toolCallTimeoutMs":5000/)
+    expect((await user.json("edit shared -e A=b")).error.type).toBe("ReadOnlySource")
     await user.ok("enable shared")
+    await user.ok("remove -s local shared")
     expect((await user.json("list")).servers).toMatchObject([{ name: "shared", state: "untested" }])
     expect(user.read(".mcp.json")).toBe(before)
   })

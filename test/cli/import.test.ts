@@ -30,7 +30,7 @@ test("from stdin, credentials go into the vault and the entries are approved", a
   expect(await user.ok("import --from -", { input: `\uFEFF${JSON.stringify({ mcpServers })}` })).toContain("2 servers")
   expect(await user.servers()).toMatchObject({ a: { state: "untested", scope: "project" }, b: { state: "untested" } })
   expect(user.filesHolding("literal-key-123")).toEqual([])
-  expect(user.read(".dsh/mcp.yml")).toContain("${userHome}")
+  expect(user.read(".dsh/mcp.json")).toContain("${userHome}")
 })
 
 test("a name that is taken is skipped, unless --overwrite", async () => {

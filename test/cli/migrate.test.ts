@@ -134,3 +134,28 @@ test("a row stays for a profile that does not have this plugin, unless it is nam
   await user.ok("migrate db --yes")
   expect([user.read(patch).trim(), Object.keys(await user.servers())]).toEqual(["[]", ["db"]])
 })
+
+test("a row displaces no server that another file has under its name", async () => {
+  const user = newUser()
+  write(path.join(user.home, "mcp.yml"), "mcpServers: {}\n")
+  user.userServers({ notes: { command: "mine" }, QMT_Bridge_MCP: { command: "my-bridge" } })
+  const row = (serverName, config) => ({
+    id: `panel-mcp-${serverName}`,
+    name: "@deepseek-ai/dsh-mcp-client",
+    config: { serverName, ...config },
+  })
+  const rows = [
+    row("notes", { transport: "stdio", command: "row" }),
+    row("QMT_Bridge_MCP", { transport: "streamable-http", url: "http://127.0.0.1:1/mcp" }),
+  ]
+  write(
+    path.join(user.home, "profiles/web/cordis.patch.yml"),
+    `# >>> dsh-skill-mcp-panel:mcp:begin\n- insert: ${JSON.stringify(rows)}\n# <<< dsh-skill-mcp-panel:mcp:end\n`,
+  )
+  await user.ok("migrate --yes")
+  expect(await user.servers()).toMatchObject({
+    notes: { command: "mine" },
+    QMT_Bridge_MCP: { command: "my-bridge" },
+    "notes-web": { command: "row", enabled: false },
+  })
+})

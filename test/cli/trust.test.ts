@@ -87,9 +87,9 @@ test("a server is picked by the name that its file gives it", async () => {
 test("a server that the user removed does not come back approved", async () => {
   const user = newUser()
   await user.ok("add db program")
-  const committed = user.read(".dsh/mcp.yml")
+  const committed = user.read(".dsh/mcp.json")
   await user.ok("remove db")
-  fs.writeFileSync(path.join(user.cwd, ".dsh/mcp.yml"), committed)
+  fs.writeFileSync(path.join(user.cwd, ".dsh/mcp.json"), committed)
   expect((await user.servers()).db.state).toBe("untrusted")
 })
 

@@ -68,7 +68,7 @@ describe("a wrong command line", () => {
     ["list --jsn", "Did you mean --json?"],
     ["get", "<name> is missing"],
     ["list -s user --scope=project", "--scope may be given only once"],
-    ["add -s local a b", "project, user, profile"],
+    ["add -s global a b", "local, project, user, profile"],
     ["add --scop user a b", "Did you mean --scope?"],
     ["add -e NOVALUE a b", "NAME=value"],
     ["add a https://a.example.com/mcp -e A=b", "--header"],

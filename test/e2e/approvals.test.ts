@@ -74,7 +74,7 @@ it("lets the model manage servers with the user's approval, but never grants tru
     ask.reason,
     ...(await chat.step(manage("get", "weather"), manage("tools", "weather"), manage("test", "weather"))),
   ]
-  expect(shown.join() + fs.readFileSync(path.join(world.home, "mcp.yml"), "utf8")).not.toContain("literal-secret-42")
+  expect(shown.join() + fs.readFileSync(path.join(world.home, "mcp.json"), "utf8")).not.toContain("literal-secret-42")
 
   await answering(chat, manage("disable", "weather"), allow)
   expect(chat.names()).toEqual(["mcp_manage"])
@@ -103,7 +103,7 @@ it("finds a server by its Chinese name, and says when another entry wins over an
     ["mcp_manage", { action: "get", name: "天气" }],
   )
   expect([called, JSON.parse(found).tools[0].tool, JSON.parse(got).scope]).toEqual(["theirs", "echo", "project"])
-  const add = ["mcp_manage", { action: "add", name: "天气", config: { url: mine.url } }]
+  const add = ["mcp_manage", { action: "add", name: "天气", config: { url: mine.url }, override: true }]
   expect(JSON.parse((await answering(chat, add, allow)).result)).toMatchObject({
     tools: [],
     reason: expect.stringContaining("wins over it"),

@@ -209,7 +209,7 @@ pageSuite("the settings section", (suite) => {
     const { page, ui } = await settings()
     const theirs = row(ui, "twin").filter({ hasText: "?theirs" })
     await theirs.getByRole("switch").click()
-    await see(theirs, "Switched off in .dsh/")
+    await see(theirs, "Disabled")
     expect(saved().twin).toEqual({ url })
     await theirs.getByRole("switch").click()
     await see(theirs, "Untrusted")
@@ -222,7 +222,7 @@ pageSuite("the settings section", (suite) => {
     await button(ui, "mine").click()
     await tab(ui, "Config")
     await button(ui, "Switch off in this project only").click()
-    await see(ui, "Switched off in .dsh/")
+    await see(ui, "Disabled")
     expect(saved()).toEqual({ twin: { url }, mine: { url: `${url}?mine` } })
   })
 

@@ -55,6 +55,19 @@ it("holds each approval to what was shown", async () => {
   }
   expect(unseen.pids()).toEqual([])
 
+  // A change that would fail is refused with no question, and a rehearsal saves nothing.
+  const add = (name, more) =>
+    chat.call("mcp_manage", { action: "add", name, config: { command: "new", env: { TOKEN: "made-up" } }, ...more })
+  expect(await add("db", { scope: "project" })).toContain("already exists")
+  const adding = add("db", { scope: "project", override: true })
+  const ask = await chat.nextAsk()
+  expect(ask.reason).toMatch(/although .*mcp\.json has db.*further approval/)
+  await ask.reject()
+  await adding
+  expect(
+    [path.join(world.cwd, ".dsh"), path.join(world.home, "mcp-switchboard/vault.json")].filter(fs.existsSync),
+  ).toEqual([])
+
   expect(await chat.command("/mcp use desk live")).toEqual({
     kind: "error",
     text: expect.stringContaining("/mcp use desk live --yes"),

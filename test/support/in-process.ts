@@ -73,6 +73,7 @@ const start = Effect.fnUntraced(function* (place, role, { files, environment } =
   return {
     ...management,
     management,
+    services,
     get,
     seen,
     calls: get(Calls),

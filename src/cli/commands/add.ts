@@ -9,7 +9,7 @@ import { withFields } from "../../services/config/set-fields.ts"
 import { command } from "../define.ts"
 import { type UsageError, usageError } from "../failure.ts"
 import { cwd, env, set } from "../field-flags.ts"
-import { choice, description, destination, headers, operand, operands, serverName } from "../parameters.ts"
+import { choice, description, destination, headers, operand, operands, override, serverName } from "../parameters.ts"
 import { addedLines, warning } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { dim, type Lines } from "../terminal/text.ts"
@@ -33,6 +33,7 @@ const input = {
   headers,
   description,
   set,
+  override,
   ...destination,
 }
 type Input = Command.Command.Config.Infer<typeof input>
@@ -132,13 +133,21 @@ export const add = command(
     const launch = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
     const whole = withFields({ ...launch, ...(description && { description }) }, given.set)
     const config = yield* Effect.mapError(Effect.fromResult(whole), invalid)
-    const change = yield* management.editing.add({ name, scope, format, config }, "user")
+    const change = yield* management.editing.add({ name, scope, format, config, override: given.override }, "user")
     const saved = yield* management.inspection.get({ name: change.name, file: change.file })
-    const root = (scope ?? "project") === "project" ? path.resolve(change.file, "../..") : undefined
+    const root =
+      saved.scope === "project" || saved.scope === "local"
+        ? (yield* management.inspection.overview({})).root
+        : undefined
     const notes =
       "command" in saved.config
         ? [...ambiguousFlagNote(yield* AmbiguousFlags), ...relativePathNotes(saved.config, root)]
         : []
-    return { json: change, text: addedLines(change, [dim(saved.target), ...notes]) }
+    const forHome = t(
+      "In your home folder it is for conversations there alone. Use --scope user for every project.",
+      "在用户主目录中添加的服务只用于该目录下的对话。要用于所有项目，请加上 --scope user。",
+    )
+    const whose = saved.scope === "local" && scope !== "local" ? [warning(forHome)] : []
+    return { json: change, text: addedLines(change, [dim(saved.target), ...notes, ...whose]) }
   }),
 )

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import { hasPlaceholder } from "../../domain/variables.ts"
 import { command, group } from "../define.ts"
 import { existingFolder } from "../folder.ts"
-import { description, destination, operand, serverName } from "../parameters.ts"
+import { description, destination, operand, override, serverName } from "../parameters.ts"
 import { addedLines, within } from "../present.ts"
 import { t } from "../terminal/locale.ts"
 import { dim } from "../terminal/text.ts"
@@ -25,6 +25,7 @@ const add = command(
       name: serverName,
       folder: operand("folder", t("A folder of Markdown and text files", "存放 Markdown 和文本文件的目录")),
       description,
+      override,
       ...destination,
     },
   },

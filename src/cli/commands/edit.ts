@@ -42,7 +42,9 @@ export const edit = command(
   Effect.fnUntraced(function* (input, management) {
     const { line, newName, url, cwd, description } = input
     const [program, ...args] = line
-    const server = yield* management.inspection.get(yield* serverRef(management, input))
+    // The local scope can adjust an entry of any other.
+    const scope = input.scope === "local" ? input.scope : undefined
+    const server = yield* management.inspection.get(scope ? { name: input.name } : yield* serverRef(management, input))
     const changes = {
       ...Object.fromEntries(input.unset.map((path) => [path, null])),
       ...(program && { command: program, args }),
@@ -53,7 +55,8 @@ export const edit = command(
     }
 
     const inEditor = Effect.gen(function* () {
-      if (!server.writable) return yield* new ReadOnlySource({ server: server.name, file: server.file })
+      if (!server.writable || (scope && server.scope !== scope))
+        return yield* new ReadOnlySource({ server: server.name, file: server.file })
       if (!process.stdin.isTTY || !process.stdout.isTTY || wantsJson) {
         return yield* usageError(
           "There is no terminal for an editor. Say what to change, as in --set mode=lazy or --rename.",
@@ -65,7 +68,10 @@ export const edit = command(
     })
     const change =
       newName || Object.keys(changes).length > 0
-        ? yield* management.editing.update({ name: server.name, file: server.file, newName, set: changes }, "user")
+        ? yield* management.editing.update(
+            { name: server.name, file: server.file, scope, newName, set: changes },
+            "user",
+          )
         : yield* inEditor
     if (!change) return { json: {}, text: [t("Nothing was changed.", "未做任何更改。")] }
 

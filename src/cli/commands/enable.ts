@@ -14,7 +14,7 @@ const switchTo = (enabled: boolean, help: Omit<Definition<never>, "input">) =>
     Effect.fnUntraced(function* (input, management) {
       const server = yield* serverRef(management, input)
       // A rule is checked against the server's tools, which may not be cached yet.
-      if (input.tool) yield* management.running.tools(server)
+      if (input.tool) yield* management.running.tools(server.scope === "local" ? { name: server.name } : server)
       const change = yield* input.tool
         ? management.editing.setToolRule({ ...server, tool: input.tool, rule: "off", on: !enabled }, "user")
         : management.editing.setEnabled({ ...server, enabled }, "user")
@@ -34,8 +34,8 @@ export const enable = switchTo(true, {
 
 export const disable = switchTo(false, {
   about: t(
-    "Switch a server or a tool off\nA server in .mcp.json is masked from .dsh/, and that file is left as it is.",
-    "停用服务或工具\n对于 .mcp.json 中的服务，会在 .dsh/ 中写入屏蔽项，原文件保持不变。",
+    "Switch a server or a tool off\nFor a server in .mcp.json, or with --scope local, that holds for you in this project only.",
+    "停用服务或工具\n对于 .mcp.json 中的服务，或加上 --scope local 时，只对你在本项目中生效。",
   ),
   examples: ["disable github", "disable files --tool write_file"],
 })

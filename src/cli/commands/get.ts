@@ -36,6 +36,10 @@ export const get = command(
       [t("Tools", "工具"), toolCountOf(server)],
       [t("Login", "登录"), server.loggedIn ? t("logged in", "已登录") : undefined],
       ...entryFields(server.target, config),
+      [
+        t("Adjusted", "本地调整"),
+        server.adjustment && [JSON.stringify(server.adjustment.options), shortPath(server.adjustment.file)],
+      ],
     ])
     return { json: { ...serverJson(server), config }, text: titled(server.name, details) }
   }),

@@ -36,7 +36,10 @@ function outcome({ servers, dryRun, vaulted }: ImportReport): Lines {
     "Names that are taken are skipped; --overwrite replaces them.",
     "已有的同名服务会被跳过；加 --overwrite 可覆盖。",
   )
-  const notes = written < servers.length ? [skipped] : []
+  const elsewhere = servers.flatMap(({ name, takenIn }) =>
+    takenIn ? [t(`${name} is already in ${shortPath(takenIn)}.`, `${shortPath(takenIn)} 中已有 ${name}。`)] : [],
+  )
+  const notes = [...elsewhere, ...(written < servers.length ? [skipped] : [])]
   if (dryRun || written === 0) return [...notes, t("Nothing was written.", "未写入任何内容。")]
   const amount = counted(written, "server", "服务")
   const imported = t(

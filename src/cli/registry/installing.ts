@@ -72,7 +72,7 @@ export const installServer = Effect.fnUntraced(function* (given: InstallInput, m
   const plan = yield* management.install.plan(request).pipe(withProgress(t(`Reading ${source}`, `正在读取 ${source}`)))
   const { listing, recipe, revision } = plan
   if (!recipe) return yield* invalid(installReason("changed", listing.name))
-  if (plan.taken) return yield* invalid(installReason("taken", plan.name, plan.file))
+  if (plan.taken) return yield* invalid(installReason("taken", plan.name))
 
   const isAsking = !yes && !dryRun && canAsk
   yield* printTo(screen, [...listingLines(listing, false), ""])

@@ -30,6 +30,57 @@ export const entryReason = catalogue("entry", {
     en: 'Give "config", "set" or "newName".',
     zh: "请提供“config”“set”或“newName”。",
   }),
+  takenElsewhere: (name: string, where: string, clash: "name" | "target") => ({
+    en:
+      clash === "name"
+        ? `${name} already exists in ${where}.`
+        : `${name} in ${where} has the same command or address, and would be displaced.`,
+    zh: clash === "name" ? `${where} 中已有 ${name}。` : `${where} 中的 ${name} 有相同的命令或地址，添加后它将被覆盖。`,
+    next: say(
+      "Edit that one, choose another name, or use --override to have both: the higher layer then wins.",
+      "请编辑已有的那一项、换一个名称，或用 --override 同时保留两者，届时较高一级的配置生效。",
+    ),
+  }),
+  notAdjustable: (option: string, name: string, file: string) => ({
+    en: `That comes from ${option} of ${name} in ${file}. The local scope can add to it, but not take from it.`,
+    zh: `这来自 ${file} 中 ${name} 的 ${option}。local 级配置只能在其上追加，不能删减。`,
+    next: say(
+      "Edit that file, or add an entry of your own with `dsh-mcp add -s local --override`.",
+      "请编辑该文件，或用 `dsh-mcp add -s local --override` 添加自己的配置。",
+    ),
+  }),
+  onlyOptions: (name: string) => ({
+    en: `The local scope can adjust the options of ${name}, but not its name, command, address or variables.`,
+    zh: `local 级配置可以调整 ${name} 的选项，但不能修改它的名称、命令、地址或变量。`,
+    next: say(
+      "Add an entry of your own with `dsh-mcp add -s local --override`.",
+      "请用 `dsh-mcp add -s local --override` 添加自己的配置。",
+    ),
+  }),
+  adjustedIn: (name: string, files: ReadonlyArray<string>) => ({
+    en: `${name} has rules or a switch in ${files.join(", ")}, which would not follow it to a new name.`,
+    zh: `${files.join("、")} 中有针对 ${name} 的规则或开关，改名后它们将不再生效。`,
+    next: say("Remove them there first.", "请先在那里删除它们。"),
+  }),
+  localIsJson: () => ({ en: "The local scope is kept as JSON.", zh: "local 级配置只使用 JSON 格式。" }),
+  homeIsNoProject: (root: string) => ({
+    en: `The plugins of ${root} are your own, which every project has.`,
+    zh: `${root} 中的插件属于用户级，会作用于所有项目。`,
+    next: say(
+      "Make it in a project's folder, or with --scope user.",
+      "请在某个项目的目录中创建，或加上 --scope user。",
+    ),
+  }),
+  onlySoleConfig: (file: string) => ({
+    en: `DSH_MCP_CONFIG gives this run only the servers of ${file}, so nothing else can be changed.`,
+    zh: `DSH_MCP_CONFIG 使本次运行只使用 ${file} 中的服务，因此不能修改其他配置。`,
+    next: say("Unset it, or edit that file.", "请取消该环境变量，或直接编辑该文件。"),
+  }),
+  soleConfigMissing: () => ({
+    en: "DSH_MCP_CONFIG names this file, and it does not exist.",
+    zh: "DSH_MCP_CONFIG 指定了此文件，但它不存在。",
+    next: say("Correct the variable, or unset it.", "请更正或取消该环境变量。"),
+  }),
   needsProfile: () => ({
     en: "The profile scope needs a profile.",
     zh: "profile 范围需要指定 profile。",

@@ -71,9 +71,9 @@ export const installReason = catalogue("install", {
     zh: `${JSON.stringify(name)} 不能用作环境变量或请求头的名称。`,
     next: BY_HAND,
   }),
-  taken: (name: string, file: string) => ({
-    en: `${file} has a server named ${name} already.`,
-    zh: `${file} 中已有名为 ${name} 的服务。`,
+  taken: (name: string) => ({
+    en: `There is a server named ${name} already.`,
+    zh: `已有名为 ${name} 的服务。`,
     next: say(
       "Give this one another name with `--name`, or see `dsh-mcp update`.",
       "请用 `--name` 另取一个名称，或使用 `dsh-mcp update` 更新。",

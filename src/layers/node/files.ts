@@ -9,7 +9,7 @@ import { FileError } from "../../domain/errors.ts"
 import { fileReason } from "../../domain/reasons/file.ts"
 import { digest } from "../../services/digest.ts"
 import { Environment } from "../../services/ports/environment.ts"
-import { type FileInfo, Files, SAVE_MS, type WriteOptions } from "../../services/ports/files.ts"
+import { type FileInfo, Files, Rehearsal, SAVE_MS, type WriteOptions } from "../../services/ports/files.ts"
 import { foreignLock, holding, ticketLock } from "./locks.ts"
 import { replaceFile } from "./replace-file.ts"
 import { codeOf, failing, isAbsent, unlessAbsent } from "./system-error.ts"
@@ -112,7 +112,7 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
             if (conflicts > 0 || stat(file)) yield* awaitSave(file)
             const before = yield* read(file, options?.maxBytes)
             const [outcome, after] = yield* change(before)
-            if (after === undefined || after === before) return outcome
+            if (after === undefined || after === before || (yield* Rehearsal)) return outcome
             if (yield* replace(file, after, options, () => unlessAbsent(() => textOf(file)) === before)) return outcome
           }
           return yield* new FileError({ file, reason: fileReason("keepsChanging") })

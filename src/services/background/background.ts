@@ -5,6 +5,7 @@ import * as Layer from "effect/Layer"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import { statusReason } from "../../domain/reasons/status.ts"
+import { inEarnest } from "../ports/files.ts"
 import { Incidents } from "./incidents.ts"
 
 const RESTARTS = Schedule.min([Schedule.exponential("100 millis"), Schedule.spaced("30 seconds")])
@@ -37,7 +38,7 @@ const make = Effect.gen(function* () {
       work: Effect.Effect<unknown, unknown, R>,
       { restart = false }: ForkOptions = {},
     ): Effect.Effect<void, never, R | Scope.Scope> {
-      const watched = Effect.catchCause(work, (cause) =>
+      const watched = Effect.catchCause(inEarnest(work), (cause) =>
         Cause.hasInterruptsOnly(cause)
           ? Effect.interrupt
           : Effect.andThen(reportDefect(subject, cause, restart), Effect.fail(cause)),

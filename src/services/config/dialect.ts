@@ -12,6 +12,8 @@ export interface Dialect {
   readonly optionalVariables?: boolean
   /** The entries of one name in the user's file and the project's are one server. */
   readonly mergesEntries?: boolean
+  /** An entry may have options alone, as in the local scope. */
+  readonly adjusts?: boolean
 }
 
 export const DIALECTS = {

@@ -82,7 +82,7 @@ function applyEdits(draft: Parsed, edits: ReadonlyArray<Edit>, findList: () => S
   let list: ServerList | undefined
 
   function write(name: string, entry: RawEntry, given: FileConfig): void {
-    const config = configOf(given)
+    const config = configOf(given, { adjusts: true })
     const target = isMapping(entry.raw) ? { ...entry, raw: entry.raw } : insert(entry.list, entry.declaredName ?? name)
     rewrite(target.raw, target.list, config)
     byName.set(name, [target, ...(byName.get(name)?.slice(1) ?? [])])
@@ -154,7 +154,7 @@ const edited = Effect.fnUntraced(function* (file: string, original: string, edit
   if (edits.length === 0) return original
 
   const reread = yield* Effect.mapError(parse(result), () => ({ file, message: NOT_IN_PLACE }))
-  const { entries } = yield* declarationsOf({ file, text: result }, reread)
+  const { entries } = yield* declarationsOf({ file, text: result, adjusts: true }, reread)
   const configs = new Map(entries.map(({ name, config }) => [name, config]))
   const isRight =
     isDeepStrictEqual(reread.documents, draft.documents) &&

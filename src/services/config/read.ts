@@ -21,6 +21,7 @@ import {
   projectLists,
   projectSection,
   rawEntriesOf,
+  type ServerList,
   serverListsOf,
   slipsAround,
 } from "./shape.ts"
@@ -34,6 +35,8 @@ export interface ConfigText {
   readonly text: string
   /** Given for a known client's file. */
   readonly dialect?: Dialect
+  /** For the local scope. */
+  readonly adjusts?: boolean
   /** Selects a project's own section of Claude Code's user file. */
   readonly projectRoot?: string
   /** The client's files that may restrict these servers, the weakest first. This one comes last unless it is among them. */
@@ -56,9 +59,9 @@ export function readEntry(raw: unknown, dialect?: Dialect): Result.Result<FileCo
 }
 
 /** An entry that is about to be saved. A misspelt key would not be saved with it, so any slip refuses it. */
-export function readNewEntry(raw: unknown): Result.Result<FileConfig, Reason> {
+export function readNewEntry(raw: unknown, dialect?: Dialect): Result.Result<FileConfig, Reason> {
   const [slip] = slipsOf(raw)
-  return slip ? Result.fail(slip.reason) : readFields(raw)
+  return slip ? Result.fail(slip.reason) : readFields(raw, dialect)
 }
 
 function repeatedKeys({ file, text }: ConfigText, { trees }: Parsed): ReadonlyArray<Problem> {
@@ -99,6 +102,10 @@ function entriesOf(source: ConfigText, parsed: Parsed): Declarations {
   })
   if (rawEntries.length > LIMITS.servers) refuse(entryReason("pastTheLimit"))
 
+  // With a slip in its target, an entry was not meant as an adjustment.
+  const dialectOf = (list: ServerList, slips: ReadonlyArray<Slip>): Dialect | undefined =>
+    source.adjusts && !slips.some(isTarget) ? { ...list.dialect, adjusts: true } : (dialect ?? list.dialect)
+
   const nameOf = nameResolver(rawEntries)
   const seen = new Set<string>()
   for (const { list, declaredName, raw } of rawEntries) {
@@ -108,7 +115,7 @@ function entriesOf(source: ConfigText, parsed: Parsed): Declarations {
     }
     const name = nameOf(declaredName)
     const slips = seen.has(name) ? [] : slipsOf(raw).slice(0, SHOWN)
-    const read = seen.has(name) ? Result.fail(configReason("repeatedName")) : readFields(raw, dialect ?? list.dialect)
+    const read = seen.has(name) ? Result.fail(configReason("repeatedName")) : readFields(raw, dialectOf(list, slips))
     const config = slips[0]?.stops ? undefined : Result.getOrUndefined(read)
     const isExplained = slips.some((slip) => slip.stops || isTarget(slip))
     const found = [

@@ -14,8 +14,9 @@ import {
   newConnection,
   startingEndpoint,
 } from "../../domain/connection.ts"
-import type { FileError } from "../../domain/errors.ts"
+import { FileError } from "../../domain/errors.ts"
 import { explain } from "../../domain/explain.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { hostReason } from "../../domain/reasons/host.ts"
 import { QMT } from "../../domain/qmt.ts"
 import { Role, Settings } from "../../domain/settings.ts"
@@ -24,6 +25,8 @@ import { Incidents } from "../background/incidents.ts"
 import { Ticker } from "../background/ticker.ts"
 import { digest } from "../digest.ts"
 import { memoize } from "../memoize.ts"
+import { Environment, soleConfigOf } from "../ports/environment.ts"
+import { inEarnest } from "../ports/files.ts"
 import { format, stateFile } from "../storage/state-file.ts"
 import { StatusFiles } from "../status/status-files.ts"
 
@@ -35,6 +38,16 @@ const isWhole = (connection: Connection): boolean =>
 
 const Connections = Schema.Array(Connection.check(Schema.makeFilter(isWhole)))
 type Connections = typeof Connections.Type
+
+const OPTIONS_OF_FORMAT_1 = new Set(
+  "description disabled enabled mode tools subagents roots toolCallTimeoutMs startupTimeoutMs idleTimeoutMs reconnect maxInstructionBytes".split(
+    " ",
+  ),
+)
+const fitsFormat1 = ({ options }: Connection): boolean =>
+  Object.keys(options).every((key) => OPTIONS_OF_FORMAT_1.has(key))
+
+const NONE: Connections = []
 
 const SAVE_AGAIN_MS = 1000
 
@@ -66,8 +79,13 @@ const atStart = memoize((connections: Connections): Connections =>
 const make = Effect.gen(function* () {
   const { qmtBaseUrl } = yield* Settings
   const role = yield* Role
+  const sole = soleConfigOf(yield* Environment)
   const { anotherHostRuns, identify, setOwesDefaults } = yield* StatusFiles
-  const state = yield* stateFile("connections.json", format(Connections), [])
+  const state = yield* stateFile(
+    "connections.json",
+    format(Connections, (all) => (all.every(fitsFormat1) ? 1 : 2)),
+    [],
+  )
   const { fork } = yield* Background
   const incidents = yield* Incidents
   const ticker = yield* Ticker
@@ -97,7 +115,7 @@ const make = Effect.gen(function* () {
 
   const saveDefaults = Effect.gen(function* () {
     const saved = yield* state.read
-    if ((yield* inUse(saved)) !== saved) yield* state.update(inUse)
+    if ((yield* inUse(saved)) !== saved) yield* inEarnest(state.update(inUse))
     owesDefaults = false
   })
   const payDefaults = Effect.suspend(() =>
@@ -109,7 +127,7 @@ const make = Effect.gen(function* () {
     hostRuns,
 
     /** Read from disk on every use, so a switch holds from the moment it is saved. */
-    current: state.read.pipe(Effect.flatMap(inUse), Effect.map(withFallback)),
+    current: sole ? Effect.succeed(NONE) : state.read.pipe(Effect.flatMap(inUse), Effect.map(withFallback)),
 
     /** Makes, changes or removes one connection: whatever `edit` gives as `connection` takes its place. */
     change: <A extends Edited, E, R>(
@@ -117,7 +135,7 @@ const make = Effect.gen(function* () {
       edit: (connection: Connection | undefined, all: Connections) => Effect.Effect<A, E, R>,
     ): Effect.Effect<A, E | FileError, R> =>
       Effect.andThen(
-        payDefaults,
+        sole ? new FileError({ file: state.file, reason: entryReason("onlySoleConfig", sole) }) : payDefaults,
         state.modify(
           Effect.fnUntraced(function* (saved) {
             const connections = yield* inUse(saved)

@@ -1,32 +1,34 @@
-import path from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import type { Connection } from "../../domain/connection.ts"
-import type { Problem } from "../../domain/entry.ts"
+import { type Problem, transportOf } from "../../domain/entry.ts"
 import { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
 import { HostCredentials } from "../ports/credentials.ts"
-import { Environment } from "../ports/environment.ts"
+import { Environment, soleConfigOf } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Vault } from "../secrets/vault.ts"
 import { type FileText, tracked } from "../storage/tracked.ts"
-import { type ConfigLayer, connectionsLayer, layersOf } from "./layers.ts"
+import { type ConfigLayer, connectionsLayer, isForOneProject, layersOf } from "./layers.ts"
 import { type LayerReading, settleOwners } from "./owners.ts"
+import { repositoryOf } from "./repository.ts"
 import { type ReadFile, Resolver } from "./resolver.ts"
-import { declare, declareConnection, type Declared, type Server } from "./server.ts"
+import { type Adjustment, declare, declareConnection, type Declared, type Server, withAdjustments } from "./server.ts"
 import { makeSources, problemOf, type Reading } from "./sources.ts"
-import { TrustStore } from "./trust-store.ts"
+import { grantedIn, type TrustedPlace, TrustStore } from "./trust-store.ts"
 
 export interface Desired {
   /** Highest layer first, shadowed and held entries included. */
   readonly servers: ReadonlyArray<Server>
   readonly problems: ReadonlyArray<Problem>
   readonly connections: ReadonlyArray<Connection>
+  /** Also those that no entry answers to, as on another branch. */
+  readonly adjustments: ReadonlyArray<Adjustment>
   /** The fault that may hide the entry which has this name. */
   faultHiding(this: void, name: string): Problem | undefined
 }
@@ -52,6 +54,7 @@ const pastTheLimit = ({ layer, name }: Declared): Problem => ({
 
 const make = Effect.gen(function* () {
   const environment = yield* Environment
+  const ports = yield* Effect.context<Environment | Files>()
   const files = yield* Files
   const vault = yield* Vault
   const credentials = yield* HostCredentials
@@ -65,7 +68,7 @@ const make = Effect.gen(function* () {
   const userSources = new Map<string, Effect.Effect<Reading>>()
   const sourceOf = Effect.fnUntraced(function* (layer: ConfigLayer) {
     const source = userSources.get(layer.file) ?? (yield* track(layer))
-    if (layer.scope !== "project") userSources.set(layer.file, source)
+    if (!isForOneProject(layer)) userSources.set(layer.file, source)
     return { layer, source }
   })
   type Sources = ReadonlyArray<Effect.Success<ReturnType<typeof sourceOf>>>
@@ -80,7 +83,8 @@ const make = Effect.gen(function* () {
     Effect.provideService(Files, files),
   )
 
-  const compute = Effect.fnUntraced(function* (root: string, sources: Sources) {
+  const compute = Effect.fnUntraced(function* (project: TrustedPlace, sources: Sources) {
+    const { root } = project
     const inputs: Array<Input> = []
     const input = <A>(read: Effect.Effect<A>): Effect.Effect<A> =>
       Effect.tap(read, (value) => Effect.sync(() => inputs.push({ read, value })))
@@ -95,45 +99,57 @@ const make = Effect.gen(function* () {
     const saved = yield* stored(connectionStore.current)
     const connections = saved instanceof FileError ? [] : saved
     const { file } = connectionStore
-    const declared = connections.map((connection) => declareConnection(file, connection))
-    const ofConnections =
-      saved instanceof FileError ? unreadable(saved) : readingOf(file, { entries: declared, problems: [] })
-    const readings: Array<LayerReading> = [{ layer: connectionsLayer(file), reading: yield* ofConnections }]
+    const entries = connections.map((connection) => declareConnection(file, connection))
+    const readings: Array<LayerReading> = []
+    if (!soleConfigOf(environment)) {
+      const reading = yield* saved instanceof FileError
+        ? unreadable(saved)
+        : readingOf(file, { entries: [...entries], problems: [] })
+      readings.push({ layer: connectionsLayer(file), reading })
+    }
+    const adjustments: Array<Adjustment> = []
     for (const { layer, source } of sources) {
       const reading = yield* input(source)
       readings.push({ layer, reading })
-      declared.push(...reading.entries.map((entry) => declare(layer, entry)))
+      for (const entry of reading.entries) {
+        const isAdjustment = layer.scope === "local" && transportOf(entry.config) === "none"
+        if (isAdjustment) adjustments.push({ name: entry.name, file: layer.file, options: entry.config })
+        else entries.push(declare(layer, entry))
+      }
     }
+    const declared = withAdjustments(entries, adjustments)
     const problems = [
       ...[secrets, approvals].flatMap((read) => (read instanceof FileError ? [problemOf(read)] : [])),
       ...readings.flatMap(({ reading }) => reading.problems),
       ...declared.splice(LIMITS.servers).map(pastTheLimit),
     ]
 
-    const { refusalOf, faultHiding } = settleOwners(root, declared, readings, approvals)
+    const granted = approvals instanceof FileError ? approvals : grantedIn(approvals, project)
+    const { refusalOf, faultHiding, isTrusted } = settleOwners(declared, readings, granted)
     const servers = yield* Effect.forEach(declared, (entry): Effect.Effect<Server> => {
       const refusal = refusalOf(entry)
       if (!refusal)
-        return Effect.map(Effect.result(resolver.resolve(entry, root, readFile)), (spec) => ({ ...entry, spec }))
+        return Effect.map(Effect.result(resolver.resolve(entry, root, readFile)), (spec) => ({
+          ...entry,
+          spec,
+          isTrusted: true,
+        }))
       const { error, ...why } = refusal
-      return Effect.succeed({ ...entry, ...why, spec: Result.fail(error) })
+      return Effect.succeed({ ...entry, ...why, isTrusted: isTrusted(entry), spec: Result.fail(error) })
     })
-    const desired: Desired = { servers, problems, connections, faultHiding }
+    const desired: Desired = { servers, problems, connections, adjustments, faultHiding }
     return { desired, inputs }
   })
 
   return {
     /** An effect that gives the project's state as it is on disk now: the same object until an input changes. */
     track: Effect.fnUntraced(function* (root: string): Effect.fn.Return<Effect.Effect<Desired>> {
-      // Run from the user's own folder, `<root>/.dsh` is the home, which is no project.
-      const isHome = (yield* files.realPath(path.join(root, ".dsh"))) === (yield* files.realPath(environment.home))
-      const layers = layersOf(environment, root).filter(
-        ({ scope, kind }) => !isHome || scope !== "project" || kind === "mcp-json",
-      )
+      const layers = yield* Effect.provideContext(layersOf(root), ports)
+      const project = { root, repository: yield* repositoryOf(files, root) }
       const sources = yield* Effect.forEach(layers, sourceOf)
       let last: Effect.Success<ReturnType<typeof compute>> | undefined
       return Effect.gen(function* () {
-        if (!last || !(yield* isUnchanged(last.inputs))) last = yield* compute(root, sources)
+        if (!last || !(yield* isUnchanged(last.inputs))) last = yield* compute(project, sources)
         return last.desired
       })
     }),

@@ -7,7 +7,7 @@ import type { ConfigLayer } from "./layers.ts"
 import type { Declared, Server } from "./server.ts"
 import { findShadows } from "./shadowing.ts"
 import type { Reading } from "./sources.ts"
-import { type Approval, type Approvals, isApproved, pendingApproval, slotOf } from "./trust-store.ts"
+import { type Approval, type Granted, isApproved, pendingApproval, slotOf, subjectOf } from "./trust-store.ts"
 
 export interface LayerReading {
   readonly layer: ConfigLayer
@@ -27,22 +27,21 @@ export const hiddenBy = (fault: Problem, name: string): InvalidInput =>
  * one has it: never because that one cannot be read, or awaits a new approval. Both lists have the highest layer first.
  */
 export function settleOwners(
-  root: string,
   declared: ReadonlyArray<Declared>,
   readings: ReadonlyArray<LayerReading>,
-  approvals: Approvals | FileError,
+  approvals: Granted | FileError,
 ) {
   const areUnknown = approvals instanceof FileError
-  const granted = new Map(Object.entries(areUnknown ? {} : (approvals[root] ?? {})))
-  const approvedNames = new Set(Array.from(granted.values(), ({ name }) => nameKey(name)))
+  const latest = new Map(Array.from(areUnknown ? [] : approvals, ([slot, all]) => [slot, all[0]]))
+  const approvedNames = new Set(Array.from(latest.values(), ({ name }) => nameKey(name)))
   const ofProject = declared.filter(({ layer }) => layer.scope === "project")
-  const held = new Set(ofProject.filter((entry) => areUnknown || !isApproved(approvals, root, entry)))
+  const held = new Set(ofProject.filter((entry) => areUnknown || !isApproved(approvals, subjectOf(entry))))
 
   // A pull may move an entry to another of the project's files, or change its name's spelling.
   const filled = new Set(ofProject.map(slotOf))
-  const vacated = new Map([...granted].flatMap(([slot, was]) => (filled.has(slot) ? [] : [[nameKey(was.name), was]])))
+  const vacated = new Map([...latest].flatMap(([slot, was]) => (filled.has(slot) ? [] : [[nameKey(was.name), was]])))
   const earlier = (entry: Declared): Approval | undefined =>
-    granted.get(slotOf(entry)) ?? vacated.get(nameKey(entry.name))
+    latest.get(slotOf(entry)) ?? vacated.get(nameKey(entry.name))
 
   const takesPart = (entry: Declared): boolean => entry.config.enabled !== false
   const takesName = (entry: Declared): boolean => !held.has(entry) || areUnknown || earlier(entry) !== undefined
@@ -69,16 +68,23 @@ export function settleOwners(
     const { name, layer, config } = entry
     const shadowedBy = shadows.get(entry)
     if (shadowedBy) return { shadowedBy, error: new Disabled({ server: name }) }
-    // An entry that is off and masks nothing is not worth a question.
-    if (held.has(entry) && (isEnabled(config) || wouldShadow.has(entry))) {
+    // An entry that is off and masks nothing, or that the user has switched off, is not worth a question.
+    if (
+      held.has(entry) &&
+      (isEnabled(config) || (wouldShadow.has(entry) && isEnabled(entry.adjustment?.options ?? {})))
+    ) {
       if (areUnknown)
         return { error: invalid(entryReason("approvalsUnreadable", name, approvals.file, approvals.reason)) }
-      return { approval: pendingApproval(entry, earlier(entry)), error: new Untrusted({ server: name }) }
+      return { approval: pendingApproval(subjectOf(entry), earlier(entry)), error: new Untrusted({ server: name }) }
     }
     const heldBy = faultHiding(name, layer)
     if (!isEnabled(config)) return { heldBy, error: new Disabled({ server: name }) }
     return heldBy && { heldBy, error: hiddenBy(heldBy, name) }
   }
 
-  return { refusalOf, faultHiding: (name: string) => faultHiding(name) }
+  return {
+    refusalOf,
+    isTrusted: (entry: Declared) => !held.has(entry),
+    faultHiding: (name: string) => faultHiding(name),
+  }
 }

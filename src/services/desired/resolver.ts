@@ -27,6 +27,7 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { Vault } from "../secrets/vault.ts"
+import { isForOneProject } from "./layers.ts"
 import { type Declared, logIdOf, shareOf, type UpstreamSpec } from "./server.ts"
 
 /** Whoever keeps a result passes a reader that notes the files which it was read from. */
@@ -64,11 +65,11 @@ const remoteLaunch = Effect.fnUntraced(function* (typed: RemoteConfig, expandTex
 
 /** A project's own entry stays in that project, whoever shares it there. */
 const runsFor = (declared: Declared, root: string): string | undefined =>
-  declared.layer.scope !== "project" && shareOf(declared) === "all" ? undefined : root
+  !isForOneProject(declared.layer) && shareOf(declared) === "all" ? undefined : root
 
 /** A launch without what a user's server takes from the project, so that a new project can reuse its tool list. */
 function inAnyProject({ layer, config }: Declared, launch: Launch, root: string): Launch {
-  if (layer.scope === "project" || launch.kind !== "process" || !("command" in config)) return launch
+  if (isForOneProject(layer) || launch.kind !== "process" || !("command" in config)) return launch
   const general = (text: string, typed = ""): string => (hasPlaceholder(typed) ? text.replaceAll(root, "<root>") : text)
   const args = launch.args.map((arg, at) => general(arg, config.args?.[at]))
   const env = Record.map(launch.env, (value, name) => general(value, config.env?.[name]))
@@ -147,7 +148,7 @@ const make = Effect.gen(function* () {
       return secret
     })
 
-    const inProject = layer.scope === "project"
+    const inProject = isForOneProject(layer)
     if ("url" in config) return yield* remoteLaunch(config, expandText)
     if ("command" in expanded) {
       // A user's entry reads no file of a project that was never approved, unless it asks for ${workspaceFolder}.

@@ -1,8 +1,10 @@
 import * as Result from "effect/Result"
+import { adjusted } from "../../domain/adjustment.ts"
 import { activeEndpoint, type Connection, endpointConfig } from "../../domain/connection.ts"
-import type { Entry, Problem, Reconnect, Share } from "../../domain/entry.ts"
+import type { Entry, EntryConfig, Options, Problem, Reconnect, Share } from "../../domain/entry.ts"
 import type { ServerError } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
+import { nameKey } from "../../domain/names.ts"
 import type { PendingApproval } from "../../domain/overview.ts"
 import { digest } from "../digest.ts"
 import { memoize } from "../memoize.ts"
@@ -15,7 +17,17 @@ export interface ActiveEndpoint {
   readonly switchId: string
 }
 
+/** An entry of the local scope that has no target. */
+export interface Adjustment {
+  readonly name: string
+  readonly file: string
+  readonly options: Options
+}
+
+/** Its `config` is what is in force: the entry as it is `written` in its file, with any adjustment. */
 export interface Declared extends Entry {
+  readonly written: EntryConfig
+  readonly adjustment?: Adjustment | undefined
   readonly layer: ConfigLayer
   readonly id: string
   readonly revision: string
@@ -24,7 +36,32 @@ export interface Declared extends Entry {
 
 export function declare(layer: ConfigLayer, entry: Entry, endpoint?: ActiveEndpoint): Declared {
   const id = digest([layer.file, entry.name])
-  return { ...entry, layer, id, revision: digest([id, entry.config, endpoint]), endpoint }
+  return { ...entry, written: entry.config, layer, id, revision: digest([id, entry.config, endpoint]), endpoint }
+}
+
+/** Every entry with the name is adjusted, so the user's choices hold whichever of them wins. */
+export function withAdjustments(
+  declared: ReadonlyArray<Declared>,
+  adjustments: ReadonlyArray<Adjustment>,
+): Array<Declared> {
+  if (adjustments.length === 0) return [...declared]
+  const byName = new Map(adjustments.map((adjustment) => [nameKey(adjustment.name), adjustment]))
+  const seen = new Set<Adjustment>()
+  return declared.map((entry) => {
+    const found = entry.layer.scope === "local" ? undefined : byName.get(nameKey(entry.name))
+    if (!found) return entry
+    // `enabled: false` masks nothing, so it is for the highest entry alone.
+    const { enabled: _enabled, ...others } = found.options
+    const adjustment = seen.has(found) ? { ...found, options: others } : found
+    seen.add(found)
+    const { options } = adjustment
+    return {
+      ...entry,
+      adjustment,
+      config: adjusted(entry.config, options),
+      revision: digest([entry.revision, options]),
+    }
+  })
 }
 
 /** A connection as a server that points at its active endpoint. `file` is where connections are stored. */
@@ -74,6 +111,8 @@ export interface UpstreamSpec {
 export interface Server extends Declared {
   /** What to run, or why nothing runs. */
   readonly spec: Result.Result<UpstreamSpec, ServerError>
+  /** False for a project's entry that is not approved as it is now, even if it is off. */
+  readonly isTrusted: boolean
   readonly shadowedBy?: Declared | undefined
   readonly approval?: PendingApproval | undefined
   /** A fault in a higher layer, which may hide the entry that has this name. */

@@ -11,10 +11,16 @@ function targetOf(config: EntryConfig): unknown {
   return [command, args, env, envFile, cwd || "."]
 }
 
+/** Equal for entries that run or reach the same thing, as typed. */
+export function targetKeyOf(config: EntryConfig): string | undefined {
+  const target = targetOf(config)
+  return target ? `target ${digest(target)}` : undefined
+}
+
 const keysOf = memoize(({ name, declaredName, config }: Declared): ReadonlyArray<string> => {
   const normal = normalName(declaredName)
-  const target = targetOf(config)
-  return [`name ${name}`, ...(normal ? [`normal ${normal}`] : []), ...(target ? [`target ${digest(target)}`] : [])]
+  const target = targetKeyOf(config)
+  return [`name ${name}`, ...(normal ? [`normal ${normal}`] : []), ...(target ? [target] : [])]
 })
 
 /** For each entry that loses, the entry of a higher layer that it loses to. Within one layer nothing shadows. */

@@ -5,6 +5,7 @@ import { type Declarations, type Problem, Strings } from "../../domain/entry.ts"
 import type { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { nameKey, validName } from "../../domain/names.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
 import { readConfig } from "../config/read.ts"
 import { digest } from "../digest.ts"
@@ -71,15 +72,22 @@ export const makeSources = Effect.gen(function* () {
   const unreadable = (error: FileError): Effect.Effect<Reading> =>
     readingOf(error.file, { entries: [], problems: [problemOf(error)] }, { suspects: undefined })
 
-  const trackConfig = Effect.fnUntraced(function* ({ file }: ConfigLayer) {
+  const trackConfig = Effect.fnUntraced(function* ({ file, scope, source }: ConfigLayer) {
+    const whenMissing =
+      source === "sole-config"
+        ? Effect.fail<Problem>({ file, message: entryReason("soleConfigMissing"), required: true })
+        : Effect.succeed(NOTHING)
     let lastGood = NOTHING
     const interpret = Effect.fnUntraced(function* (read: FileText) {
       // The text may be another by now, and a good one, so the old entries are not used meanwhile.
       if (Result.isFailure(read) && mayPass(read.failure)) return yield* unreadable(read.failure)
       const parsed = yield* Effect.mapError(Effect.fromResult(read), problemOf).pipe(
-        Effect.flatMap((text) => (text === undefined ? Effect.succeed(NOTHING) : readConfig({ file, text }))),
+        Effect.flatMap((text) =>
+          text === undefined ? whenMissing : readConfig({ file, text, adjusts: scope === "local" }),
+        ),
         Effect.result,
       )
+      if (Result.isSuccess(read) && read.success === undefined) lastGood = NOTHING
       if (Result.isSuccess(parsed)) {
         lastGood = parsed.success
         return yield* readingOf(file, lastGood)

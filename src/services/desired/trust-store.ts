@@ -1,3 +1,4 @@
+import type { NonEmptyReadonlyArray } from "effect/Array"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -5,12 +6,14 @@ import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { JsonObject } from "../../domain/catalog.ts"
-import type { EntryConfig } from "../../domain/entry.ts"
+import { type EntryConfig, isEnabled, switchedOn } from "../../domain/entry.ts"
 import type { PendingApproval } from "../../domain/overview.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
+import { Files } from "../ports/files.ts"
 import { format, stateFile } from "../storage/state-file.ts"
+import { repositoryOf } from "./repository.ts"
 import type { Declared } from "./server.ts"
 
 const Approval = Schema.Struct({
@@ -18,16 +21,48 @@ const Approval = Schema.Struct({
   hash: Schema.String,
   /** The entry as it was approved, masked, to show what a later one changes. */
   shown: JsonObject,
+  /** Format 2. The repository of the worktree in which it was given. */
+  repository: Schema.optionalKey(Schema.String),
 })
-
 export type Approval = typeof Approval.Type
 
 /** By canonical project path, then by layer and name. */
 const Approvals = Schema.Record(Schema.String, Schema.Record(Schema.String, Approval))
 export type Approvals = typeof Approvals.Type
 
+/** Where an approval is given. It holds in every worktree of the repository. */
+export interface TrustedPlace {
+  readonly root: string
+  readonly repository: string
+}
+
+const holdsIn = ({ root, repository }: TrustedPlace, givenIn: string, approval: Approval): boolean =>
+  givenIn === root || (approval.repository ?? givenIn) === repository
+
+/** By slot, the project's own first. Worktrees on different branches may each have approved another version. */
+export type Granted = ReadonlyMap<string, NonEmptyReadonlyArray<Approval>>
+
+export function grantedIn(approvals: Approvals, place: TrustedPlace): Granted {
+  const granted = new Map<string, NonEmptyReadonlyArray<Approval>>()
+  for (const [givenIn, held] of Object.entries(approvals)) {
+    for (const [slot, approval] of Object.entries(held)) {
+      if (!holdsIn(place, givenIn, approval)) continue
+      const others = granted.get(slot)
+      granted.set(slot, others && givenIn !== place.root ? [...others, approval] : [approval, ...(others ?? [])])
+    }
+  }
+  return granted
+}
+
 export type Subject = Pick<Declared, "layer" | "name" | "config">
 export const slotOf = ({ layer, name }: Omit<Subject, "config">): string => `${layer.source}/${name}`
+
+/** What is approved is the entry as its file has it. One that the local scope switches on is approved as on. */
+export const subjectOf = ({ layer, name, config, written }: Declared): Subject => ({
+  layer,
+  name,
+  config: isEnabled(config) && !isEnabled(written) ? switchedOn(written) : written,
+})
 
 function hashOf(config: EntryConfig): string {
   const { disabled, enabled, ...rest } = config
@@ -35,11 +70,10 @@ function hashOf(config: EntryConfig): string {
 }
 
 /** An approval also covers the same entry switched off, but never the reverse. */
-export function isApproved(approvals: Approvals, root: string, entry: Subject): boolean {
-  const hash = approvals[root]?.[slotOf(entry)]?.hash
-  const { disabled: _disabled, enabled: _enabled, ...switchedOn } = entry.config
-  return hash === hashOf(entry.config) || hash === digest({ ...switchedOn, disabled: false, enabled: true })
-}
+export const isApproved = (granted: Granted, entry: Subject): boolean =>
+  granted
+    .get(slotOf(entry))
+    ?.some(({ hash }) => hash === hashOf(entry.config) || hash === hashOf(switchedOn(entry.config))) === true
 
 const flatten = (value: JsonObject, prefix = ""): Array<[string, string]> =>
   Object.entries(value).flatMap(([key, child]) =>
@@ -57,36 +91,63 @@ export function pendingApproval(entry: Subject, earlier: Approval | undefined): 
   return { variables, changes }
 }
 
-const withProject = (others: Approvals, root: string, held: Approvals[string]): Approvals =>
-  Record.isEmptyRecord(held) ? others : { ...others, [root]: held }
+/** Gives the approvals that `drops` picks, and the rest. */
+function dropping(approvals: Approvals, drops: (root: string, slot: string, approval: Approval) => boolean) {
+  const dropped = Object.entries(approvals).flatMap(([root, held]) =>
+    Object.entries(held).flatMap(([slot, approval]) => (drops(root, slot, approval) ? [approval] : [])),
+  )
+  const kept = Record.map(approvals, (held) => Record.filter(held, (approval) => !dropped.includes(approval)))
+  return [dropped, dropped.length > 0 ? Record.filter(kept, (held) => !Record.isEmptyRecord(held)) : approvals] as const
+}
+
+const versionOf = (approvals: Approvals): number =>
+  Object.values(approvals).some((held) => Object.values(held).some(({ repository }) => repository)) ? 2 : 1
 
 const make = Effect.gen(function* () {
-  const state = yield* stateFile("trust.json", format(Approvals), {})
+  const files = yield* Files
+  const state = yield* stateFile("trust.json", format(Approvals, versionOf), {})
+  const placeOf = (root: string): Effect.Effect<TrustedPlace> =>
+    Effect.map(repositoryOf(files, root), (repository) => ({ root, repository }))
   return {
     read: state.read,
 
-    approve: (root: string, entries: ReadonlyArray<Subject>) =>
-      state.update((approvals) => {
-        const granted = entries.map((entry) => [
-          slotOf(entry),
-          { name: entry.name, hash: hashOf(entry.config), shown: maskSecrets(entry.config) },
-        ])
-        return Effect.succeed({ ...approvals, [root]: { ...approvals[root], ...Object.fromEntries(granted) } })
-      }),
+    grantedIn: (root: string) => Effect.zipWith(state.read, placeOf(root), grantedIn),
+
+    approve: Effect.fnUntraced(function* (root: string, entries: ReadonlyArray<Subject>) {
+      const { repository } = yield* placeOf(root)
+      const granted = entries.map((entry) => [
+        slotOf(entry),
+        {
+          name: entry.name,
+          hash: hashOf(entry.config),
+          shown: maskSecrets(entry.config),
+          ...(repository !== root && { repository }),
+        },
+      ])
+      yield* state.update((approvals) =>
+        Effect.succeed({ ...approvals, [root]: { ...approvals[root], ...Object.fromEntries(granted) } }),
+      )
+    }),
 
     /** For an entry that the user has removed. If it comes back with a pull, it needs approval again. */
     forget: (root: string, entry: Omit<Subject, "config">) =>
-      state.update(({ [root]: held = {}, ...others }) =>
-        Effect.succeed(withProject(others, root, Record.remove(held, slotOf(entry)))),
+      state.modify((approvals) =>
+        Effect.succeed(dropping(approvals, (givenIn, slot) => givenIn === root && slot === slotOf(entry))),
       ),
 
-    /** All of the project's approvals, unless some are named. Gives the names that lost theirs. */
-    revoke: (root: string, names: ReadonlyArray<string> | undefined) =>
-      state.modify(({ [root]: held = {}, ...others }) => {
-        const revoked = Object.values(held).flatMap(({ name }) => (!names || names.includes(name) ? [name] : []))
-        const kept = Record.filter(held, ({ name }) => !revoked.includes(name))
-        return Effect.succeed([revoked, withProject(others, root, kept)])
-      }),
+    /** All that hold in the project, unless some are named. Gives the names that lost theirs. */
+    revoke: Effect.fnUntraced(function* (root: string, names: ReadonlyArray<string> | undefined) {
+      const place = yield* placeOf(root)
+      const revoked = yield* state.modify((approvals) =>
+        Effect.succeed(
+          dropping(
+            approvals,
+            (givenIn, _slot, approval) => holdsIn(place, givenIn, approval) && (names?.includes(approval.name) ?? true),
+          ),
+        ),
+      )
+      return revoked.map(({ name }) => name)
+    }),
   }
 })
 

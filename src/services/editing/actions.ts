@@ -1,4 +1,5 @@
-export { add, remove, setEnabled, testDraft } from "./entries.ts"
+export { add, remove, testDraft } from "./entries.ts"
 export { newPlugin } from "./plugins.ts"
+export { setEnabled } from "./switching.ts"
 export { setToolRule } from "./tool-rules.ts"
 export { update } from "./updating.ts"

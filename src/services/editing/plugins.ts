@@ -1,47 +1,70 @@
 import path from "node:path"
+import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
-import type { ToolRules } from "../../domain/entry.ts"
-import type { NewPlugin } from "../../domain/requests.ts"
+import type { Patch } from "../../domain/adjustment.ts"
+import type { PluginConfig } from "../../domain/entry.ts"
+import { AlreadyExists, invalid } from "../../domain/errors.ts"
+import { validName } from "../../domain/names.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
+import type { Author, NewPlugin } from "../../domain/requests.ts"
 import { layersOf } from "../desired/layers.ts"
-import type { Declared } from "../desired/server.ts"
-import { TrustStore } from "../desired/trust-store.ts"
-import { MANIFEST } from "../plugins/manifest.ts"
-import { Environment } from "../ports/environment.ts"
+import type { Server } from "../desired/server.ts"
+import { isApproved, subjectOf, TrustStore } from "../desired/trust-store.ts"
+import { MANIFEST, readManifest } from "../plugins/manifest.ts"
+import { Environment, soleConfigOf } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
-
-/** The user has just made or changed the plugin in this folder, which approves it as it is now. */
-const approveFolder = Effect.fnUntraced(function* (root: string, folder: string) {
-  const { servers } = yield* snapshotOf({ cwd: root })
-  const server = servers.find(({ server: { config } }) => "plugin" in config && config.plugin === folder)?.server
-  if (server?.layer.scope === "project") yield* (yield* TrustStore).approve(root, [server])
-  return server
-})
+import { takenNames } from "../projects/taken-names.ts"
 
 export const newPlugin = Effect.fnUntraced(function* ({ id, scope = "project", cwd }: NewPlugin) {
-  const { root } = yield* snapshotOf({ cwd })
+  const snapshot = yield* snapshotOf({ cwd })
+  const { root } = snapshot
   const { scaffoldPlugin } = yield* Effect.promise(() => import("../plugins/scaffold.ts"))
-  const layers = layersOf(yield* Environment, root)
-  const layer = yield* Effect.orDie(
-    Effect.fromNullishOr(layers.find((found) => found.kind === "plugins" && found.scope === scope)),
-  )
+  const layer = (yield* layersOf(root)).find((found) => found.kind === "plugins" && found.scope === scope)
+  const sole = soleConfigOf(yield* Environment)
+  if (!layer) return yield* invalid(sole ? entryReason("onlySoleConfig", sole) : entryReason("homeIsNoProject", root))
+  const clash = (yield* takenNames(snapshot, layer))({ name: validName(id), config: {} })
+  if (clash) return yield* new AlreadyExists({ taken: clash.taken, where: clash.where })
+
   const folder = yield* scaffoldPlugin(layer.file, id)
-  const server = yield* approveFolder(root, folder)
+  const { servers } = yield* snapshotOf({ cwd: root })
+  const server = servers.find(({ server: { config } }) => "plugin" in config && config.plugin === folder)?.server
+  // The user has just made it, which approves it.
+  if (server && scope === "project") yield* (yield* TrustStore).approve(root, [subjectOf(server)])
   return { name: server?.name ?? id, file: folder, vaulted: [], shadowedBy: server?.shadowedBy?.layer.file }
 })
 
-/** Only a plugin that runs has tools to set rules for, so it was approved before. */
-export const setPluginRules = Effect.fnUntraced(function* (
+/** A project's plugin that was approved stays so, with the code that was approved and no other. */
+export const patchManifest = Effect.fnUntraced(function* (
   root: string,
-  { layer }: Declared,
-  folder: string,
-  rules: ToolRules,
+  server: Server,
+  { plugin, code }: PluginConfig,
+  patch: Patch,
+  author: Author,
 ) {
+  const files = yield* Files
+  const file = path.join(plugin, MANIFEST)
   const { applyEdits, modify } = yield* Effect.promise(() => import("jsonc-parser"))
-  const value = Object.keys(rules).length > 0 ? rules : undefined
   const formattingOptions = { insertSpaces: true, tabSize: 2 }
-  const change = (text = "{}") =>
-    Effect.succeed([undefined, applyEdits(text, modify(text, ["tools"], value, { formattingOptions }))] as const)
-  yield* (yield* Files).modify(path.join(folder, MANIFEST), change, { shared: true })
-  if (layer.scope === "project") yield* approveFolder(root, folder)
+  const change = Effect.fnUntraced(function* (text = "{}") {
+    const { options } = yield* readManifest(files, file)
+    const before: Record<string, unknown> = options
+    const after: Record<string, unknown> = patch(options)
+    const changed = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]))
+    return [
+      options,
+      changed.reduce(
+        (edited, key) => applyEdits(edited, modify(edited, [key], after[key], { formattingOptions })),
+        text,
+      ),
+    ] as const
+  })
+  const trust = yield* TrustStore
+  const save = Effect.gen(function* () {
+    const config = { ...(yield* files.modify(file, change, { shared: true })), plugin, code }
+    const wasApproved =
+      server.layer.scope === "project" && isApproved(yield* trust.grantedIn(root), { ...server, config })
+    if (wasApproved && author === "user") yield* trust.approve(root, [{ ...server, config: patch(config) }])
+  })
+  yield* files.withLock(root, save)
 })

@@ -1,33 +1,40 @@
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import type { EntryConfig } from "../../domain/entry.ts"
+import { type Entry, type EntryConfig, transportOf } from "../../domain/entry.ts"
 import { AlreadyExists, invalid } from "../../domain/errors.ts"
 import { keepingName, nameKey, validName } from "../../domain/names.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { renameReason } from "../../domain/reasons/rename.ts"
 import { ownGlobs } from "../config/globs.ts"
+import { isForOneProject } from "../desired/layers.ts"
+import { everyLocalLayer, readLayer } from "../desired/other-layers.ts"
 import { Resolver } from "../desired/resolver.ts"
 import type { Server } from "../desired/server.ts"
 import { TrustStore } from "../desired/trust-store.ts"
 import type { Snapshot } from "../projects/snapshot.ts"
+import { takenNames } from "../projects/taken-names.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 
-// Besides the entry, what hangs on a server's name: rules over full tool names, masks in projects, and its login.
+// Besides the entry, what hangs on a server's name: rules over full tool names, masks and adjustments in projects, and its login.
 
 /** Refuses a name that another entry has, and a change of name that would lift a mask. */
-export const checkNewName = Effect.fnUntraced(function* (
-  { servers, problems }: Snapshot,
-  server: Server,
-  typed: string,
-) {
+export const checkNewName = Effect.fnUntraced(function* (snapshot: Snapshot, server: Server, typed: string) {
   if (!typed.trim()) return yield* invalid(renameReason("blank"))
-  const name = validName(typed)
-  const holder = [
-    ...servers.flatMap((bound) =>
-      bound.server.id === server.id ? [] : [{ name: bound.server.name, file: bound.server.layer.file }],
-    ),
-    ...problems.flatMap(({ server: other, file }) => (other && other !== server.name ? [{ name: other, file }] : [])),
-  ].find((other) => nameKey(other.name) === nameKey(name))
-  if (holder) return yield* new AlreadyExists({ taken: holder.name, where: holder.file })
+  const clash = (yield* takenNames(snapshot, server.layer))({ name: validName(typed), config: {} })
+  if (clash) return yield* new AlreadyExists({ taken: clash.taken, where: clash.where })
+  const alike = snapshot.servers.find(
+    (other) => other.server.id !== server.id && nameKey(other.server.name) === nameKey(validName(typed)),
+  )
+  if (alike) return yield* new AlreadyExists({ taken: alike.server.name, where: alike.server.layer.file })
+
+  const locals = isForOneProject(server.layer) ? [] : yield* Effect.forEach(yield* everyLocalLayer, readLayer)
+  const adjusts = ({ name, config }: Entry): boolean =>
+    nameKey(name) === nameKey(server.name) && transportOf(config) === "none"
+  const adjusting = new Set([
+    ...locals.flatMap(({ entries, layer }) => (entries.some(adjusts) ? [layer.file] : [])),
+    ...(server.adjustment ? [server.adjustment.file] : []),
+  ])
+  if (adjusting.size > 0) return yield* invalid(entryReason("adjustedIn", server.name, [...adjusting]))
 
   // A project's mask is among its approvals, which is how those of other projects are known.
   const approvals = server.layer.scope === "project" ? {} : yield* (yield* TrustStore).read

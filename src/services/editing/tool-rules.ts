@@ -1,17 +1,13 @@
 import * as Effect from "effect/Effect"
-import type { Options, ToolRules } from "../../domain/entry.ts"
+import type { ToolRules } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import type { Author, SetToolRule } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { matcherOf, type ServerTool } from "../catalog/server-tools.ts"
-import { isWritable } from "../desired/layers.ts"
+import { pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { toolsOf } from "../projects/snapshot.ts"
 import { suggest } from "../search/suggest.ts"
-import { writeConfig } from "./config-writer.ts"
-import { changeOptions } from "../endpoints/changes.ts"
-import { changeOf, readOnly, stillDeclared } from "./entries.ts"
-import { pick, snapshotOf } from "../projects/lookup.ts"
-import { setPluginRules } from "./plugins.ts"
+import { changeOptions } from "./options.ts"
 
 type List = keyof ToolRules
 
@@ -46,16 +42,10 @@ const applyRule = Effect.fnUntraced(function* (
   return rules
 })
 
-function withRules<C extends Options>(config: C, rules: ToolRules): C {
-  const changed: C & { tools?: ToolRules } = { ...config, tools: rules }
-  if (Object.keys(rules).length === 0) delete changed.tools
-  return changed
-}
-
 export const setToolRule = Effect.fnUntraced(function* (request: SetToolRule, author: Author) {
   const snapshot = yield* snapshotOf(request)
-  const bound = yield* pick(snapshot, request)
-  const { name, layer, config } = bound.server
+  const isLocal = request.scope === "local"
+  const bound = yield* pickToAdjust(snapshot, request)
   const { byName } = toolsOf(bound)
   const serverTool = byName.get(request.tool)
   if (!serverTool)
@@ -64,26 +54,7 @@ export const setToolRule = Effect.fnUntraced(function* (request: SetToolRule, au
       wanted: request.tool,
       suggestions: suggest(request.tool, byName.keys()),
     })
-  const rulesFor = (options: Options) => applyRule(options.tools ?? {}, serverTool, request)
-
-  if (layer.kind === "connections") {
-    const rules = yield* rulesFor(config)
-    yield* changeOptions(name, (options) => withRules(options, rules))
-  } else if ("plugin" in config) {
-    yield* setPluginRules(snapshot.root, bound.server, config.plugin, yield* rulesFor(config))
-  } else {
-    if (!isWritable(layer)) return yield* readOnly(bound.server)
-    yield* writeConfig(
-      snapshot.root,
-      layer,
-      author,
-      "kept",
-      Effect.fnUntraced(function* (declared) {
-        const { config: current } = yield* stillDeclared(declared, bound.server)
-        if ("plugin" in current) return { edits: [] }
-        return { edits: [{ op: "replace", name, config: withRules(current, yield* rulesFor(current)) } as const] }
-      }),
-    )
-  }
-  return yield* changeOf(snapshot.root, name, layer.file)
+  return yield* changeOptions({ root: snapshot.root, server: bound.server, author, isLocal }, (options) =>
+    Effect.map(applyRule(options.tools ?? {}, serverTool, request), (tools) => ({ ...options, tools })),
+  )
 })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { ChangedMeanwhile } from "../../domain/errors.ts"
 import type { Approve, SomeServers } from "../../domain/requests.ts"
-import { TrustStore } from "../desired/trust-store.ts"
+import { subjectOf, TrustStore } from "../desired/trust-store.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 
 export const approve = Effect.fnUntraced(function* (request: Approve) {
@@ -12,7 +12,7 @@ export const approve = Effect.fnUntraced(function* (request: Approve) {
     const changed = declared.find((server) => server.approval && !shown.includes(server))
     return yield* new ChangedMeanwhile({ server: changed?.name ?? "An entry", file: changed?.layer.file ?? root })
   }
-  if (shown.length > 0) yield* (yield* TrustStore).approve(root, shown)
+  if (shown.length > 0) yield* (yield* TrustStore).approve(root, shown.map(subjectOf))
   yield* snapshotOf(request)
   return shown.map(({ name }) => name)
 })

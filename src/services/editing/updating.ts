@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect"
-import type { Entry } from "../../domain/entry.ts"
+import type { JsonObject } from "../../domain/catalog.ts"
+import { type Entry, Options } from "../../domain/entry.ts"
+import * as Record from "effect/Record"
 import { AlreadyExists, invalid } from "../../domain/errors.ts"
 import { validName } from "../../domain/names.ts"
 import type { Author, UpdateServer } from "../../domain/requests.ts"
@@ -8,10 +10,11 @@ import type { Edit } from "../config/edit.ts"
 import { fieldAt, withFields } from "../config/set-fields.ts"
 import { isWritable } from "../desired/layers.ts"
 import { TrustStore } from "../desired/trust-store.ts"
-import { pick, snapshotOf } from "../projects/lookup.ts"
+import { asShown, pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { stash, unmask } from "../secrets/stash.ts"
-import { declares, writeConfig } from "./config-writer.ts"
-import { changeOf, parse, readOnly, stillDeclared } from "./entries.ts"
+import { changeOf, declares, readOnly, stillDeclared, writeConfig } from "./config-writer.ts"
+import { awaitsApprovalOf, parse } from "./entries.ts"
+import { changeOptions } from "./options.ts"
 import { checkNewName, planLoginMove, underNewName } from "./renaming.ts"
 
 const MAY_HOLD_SECRETS = new Set<unknown>(["command", "args", "env", "url", "headers", "oauth"])
@@ -22,14 +25,39 @@ const edited = Effect.fnUntraced(function* (entry: Entry, { config, set }: Updat
   return yield* unmask(yield* parse(changed), entry.config)
 })
 
+/** The entry with `set` applied to its options, and its target as it is. */
+const withOptions = Effect.fnUntraced(function* (config: Options, set: JsonObject) {
+  const all: JsonObject = config
+  const isOption = (key: string): boolean => Object.hasOwn(Options.fields, key)
+  const changed = yield* Effect.mapError(
+    Effect.fromResult(
+      withFields(
+        Record.filter(all, (_, key) => isOption(key)),
+        set,
+      ),
+    ),
+    invalid,
+  )
+  return { ...Record.filter(all, (_, key) => !isOption(key)), ...(yield* parse(changed, true)) }
+})
+
 export const update = Effect.fnUntraced(function* (request: UpdateServer, author: Author) {
   const snapshot = yield* snapshotOf(request)
   const { root } = snapshot
-  const { server } = yield* pick(snapshot, request)
+  const { server } = yield* pickToAdjust(snapshot, request)
   const { name, layer } = server
   const { config, set = {}, newName = name } = request
   if (!config && !request.set && !request.newName) return yield* invalid(entryReason("nothingToChange"))
-  if (!isWritable(layer)) return yield* readOnly(server)
+  yield* asShown(server, request.revision)
+  const isLocal = request.scope === "local"
+  if (!isWritable(layer) || (isLocal && layer.scope !== "local")) {
+    const isOfOptions =
+      !config &&
+      !request.newName &&
+      Object.keys(set).every((path) => Object.hasOwn(Options.fields, fieldAt(path)?.[0] ?? ""))
+    if (!isOfOptions) return yield* isLocal ? invalid(entryReason("onlyOptions", name)) : readOnly(server)
+    return yield* changeOptions({ root, server, author, isLocal }, (options) => withOptions(options, set))
+  }
 
   const to = newName === server.declaredName ? name : validName(newName)
   const renames = to !== name
@@ -39,13 +67,16 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   const mayBringSecrets = config || Object.keys(set).some((path) => MAY_HOLD_SECRETS.has(fieldAt(path)?.[0]))
 
   // Only someone who gives the whole entry has seen it, and so approves it.
-  const { vaulted } = yield* writeConfig(
+  const { vaulted, changed } = yield* writeConfig(
     root,
     layer,
     author,
     config ? "seen" : "kept",
     Effect.fnUntraced(function* (declared) {
-      const changed = yield* edited(yield* stillDeclared(declared, server, request.revision), request)
+      const changed = yield* edited(
+        yield* stillDeclared(declared, server, request.revision ? "whole" : "name"),
+        request,
+      )
       if (renames && declares(declared, to)) return yield* new AlreadyExists({ taken: to, where: layer.file })
       const owned = {
         name: to,
@@ -59,10 +90,11 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
         config: entry.config,
         ...(renames && { newName: to }),
       }))
-      return { ...stashed, edits }
+      return { ...stashed, changed, edits }
     }),
   )
   if (renames && layer.scope === "project") yield* (yield* TrustStore).forget(root, { name, layer })
   yield* moveLogin
-  return yield* changeOf(root, to, layer.file, vaulted)
+  const awaitsApproval = yield* awaitsApprovalOf(root, { layer, name: to, config: changed }, author)
+  return { ...(yield* changeOf(root, to, layer.file, vaulted)), awaitsApproval }
 })

@@ -1,12 +1,14 @@
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
-import { type Endpoint, missingHalf, newConnection } from "../../domain/connection.ts"
+import { type Endpoint, endpointConfig, missingHalf, newConnection } from "../../domain/connection.ts"
 import { SERVER_NAME } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
 import type * as Request from "../../domain/requests.ts"
 import { connectionReason } from "../../domain/reasons/connection.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
+import { connectionsLayer } from "../desired/layers.ts"
+import { takenNames } from "../projects/taken-names.ts"
 import { declareConnection } from "../desired/server.ts"
 import { stash, unmask } from "../secrets/stash.ts"
 import { snapshotOf } from "../projects/lookup.ts"
@@ -20,19 +22,27 @@ export const addEndpoint = Effect.fnUntraced(function* ({
   mcpPath,
   headers = {},
   confirm = false,
+  override = false,
 }: Request.AddEndpoint) {
   if (!SERVER_NAME.test(name)) {
     return yield* invalid(connectionReason("badName"))
   }
   const store = yield* ConnectionStore
+  const clashOf = yield* takenNames(yield* snapshotOf({}), connectionsLayer(store.file))
   const { vaulted } = yield* store.change(
     name,
-    Effect.fnUntraced(function* (existing = newConnection(name)) {
+    Effect.fnUntraced(function* (found) {
+      const existing = found ?? newConnection(name)
       if (existing.endpoints.length > 0 && (mcpPath ?? existing.mcpPath) !== existing.mcpPath) {
         return yield* invalid(connectionReason("sharedPath", name, existing.mcpPath))
       }
       const connection = { ...existing, mcpPath: mcpPath ?? existing.mcpPath }
       const stored = yield* storable(connection, { label, baseUrl, headers, confirm })
+      const [clash] =
+        found || override
+          ? []
+          : stored.endpoints.map((added) => clashOf({ name, config: endpointConfig(connection, added) }))
+      if (clash) return yield* clash
       return { ...stored, connection: { ...connection, endpoints: [...connection.endpoints, ...stored.endpoints] } }
     }),
   )

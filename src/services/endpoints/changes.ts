@@ -7,7 +7,6 @@ import {
   findEndpoint,
   startingEndpoint,
 } from "../../domain/connection.ts"
-import type { Options } from "../../domain/entry.ts"
 import { AlreadyExists, ConfirmationNeeded, invalid, NotFound } from "../../domain/errors.ts"
 import { connectionReason } from "../../domain/reasons/connection.ts"
 import type { ConnectionChange } from "../../domain/requests.ts"
@@ -77,9 +76,6 @@ export const reroute = <E, R>(
       return needed && needed.label !== confirmed ? yield* needed : after
     }),
   )
-
-export const changeOptions = (name: string, edit: (options: Options) => Options) =>
-  replace(name, (connection) => Effect.succeed({ ...connection, options: edit(connection.options) }))
 
 /** An endpoint as it is stored: checked, with its address in order and its credentials in the vault. */
 export const storable = Effect.fnUntraced(function* (connection: Connection, typed: Endpoint, before?: Endpoint) {

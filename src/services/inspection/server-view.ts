@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { isEnabled } from "../../domain/entry.ts"
 import type { ServerView } from "../../domain/overview.ts"
 import { Role } from "../../domain/settings.ts"
 import type { Status } from "../../domain/status.ts"
@@ -13,18 +14,22 @@ import { reportOn } from "../monitor/reports.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 import { type Recalled, StatusFiles } from "../status/status-files.ts"
 
-const declaredPart = memoize(({ name, declaredName, config, id, revision, layer, shadowedBy, approval }: Server) => ({
-  ...summarize(name, config),
-  ...(declaredName !== name && { declaredName }),
-  id,
-  revision,
-  source: layer.source,
-  scope: layer.scope,
-  file: layer.file,
-  writable: isWritable(layer),
-  ...(shadowedBy && { shadowedBy: { name: shadowedBy.name, file: shadowedBy.layer.file } }),
-  ...(approval && { approval }),
-}))
+const declaredPart = memoize(
+  ({ name, declaredName, config, written, adjustment, id, revision, layer, shadowedBy, approval }: Server) => ({
+    ...summarize(name, written),
+    enabled: isEnabled(config),
+    ...(adjustment && { adjustment: { file: adjustment.file, options: adjustment.options } }),
+    ...(declaredName !== name && { declaredName }),
+    id,
+    revision,
+    source: layer.source,
+    scope: layer.scope,
+    file: layer.file,
+    writable: isWritable(layer),
+    ...(shadowedBy && { shadowedBy: { name: shadowedBy.name, file: shadowedBy.layer.file } }),
+    ...(approval && { approval }),
+  }),
+)
 
 export const toolBytesOf = memoize(({ allowed }: ServerTools): number =>
   allowed.reduce((sum, serverTool) => sum + bytesOf(serverTool), 0),

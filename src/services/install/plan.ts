@@ -9,6 +9,7 @@ import { installReason } from "../../domain/reasons/install.ts"
 import { digest } from "../digest.ts"
 import { destinationOf } from "../editing/config-writer.ts"
 import { Environment } from "../ports/environment.ts"
+import { takenNames } from "../projects/taken-names.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { currentRegistry, type Registry } from "../registry/address.ts"
 import { fetchListing } from "../registry/client.ts"
@@ -123,15 +124,18 @@ export const planned = Effect.fnUntraced(function* (request: PlanInstall) {
       ? yield* fromFile(from.file, from.sha256, request.cwd)
       : yield* (yield* readListing(yield* currentRegistry, from.listing)).candidate(via, download)
   const { listing, prepared } = candidate
-  const { root, servers } = yield* snapshotOf(request)
-  const { file } = yield* destinationOf(root, { ...request, scope: request.scope ?? "user" })
+  const snapshot = yield* snapshotOf(request)
+  const layer = yield* destinationOf(snapshot.root, { ...request, scope: request.scope ?? "user" })
+  const { file, scope } = layer
+  const clashOf = yield* takenNames(snapshot, layer)
   const name = validName(request.name ?? (listing.name.split("/").at(-1) || listing.name))
   const plan: InstallPlan = {
     listing,
     via: candidate.via,
     name,
     file,
-    taken: servers.some(({ server }) => server.name === name && server.layer.file === file),
+    scope,
+    taken: clashOf({ name, config: {} }) !== undefined || snapshot.servers.some(({ server }) => server.name === name),
     recipe: prepared?.recipe,
     sha256: prepared?.sha256,
     warnings: warningsOf(candidate),

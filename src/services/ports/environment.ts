@@ -1,3 +1,4 @@
+import path from "node:path"
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 
@@ -20,3 +21,14 @@ export class Environment extends Context.Service<
     readonly startOf: (pid: number) => Effect.Effect<number | null>
   }
 >()("switchboard/Environment") {}
+
+/** The file that `DSH_MCP_CONFIG` names. This run then has that file's servers, and no others. */
+export function soleConfigOf({ variables, cwd, userHome }: Environment["Service"]): string | undefined {
+  const named = variables["DSH_MCP_CONFIG"]?.trim()
+  return named
+    ? path.resolve(
+        cwd,
+        named.replace(/^~(?=[\\/])/, () => userHome),
+      )
+    : undefined
+}

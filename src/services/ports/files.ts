@@ -1,5 +1,5 @@
 import * as Context from "effect/Context"
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import type { FileError } from "../../domain/errors.ts"
 
 /** How long a file may be empty, missing or shut while an editor or a checkout saves it. */
@@ -19,6 +19,13 @@ export interface WriteOptions {
   /** For what can be rebuilt: the write does not wait for the disk. */
   readonly cache?: boolean
 }
+
+/** While it is true, `Files.modify` makes its change and saves nothing, so an action can be checked before it is done. */
+export const Rehearsal = Context.Reference<boolean>("switchboard/Rehearsal", { defaultValue: () => false })
+
+/** For work that a rehearsed action may set off, and that is no part of it. */
+export const inEarnest = <A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+  Effect.provideService(work, Rehearsal, false)
 
 export class Files extends Context.Service<
   Files,

@@ -32,6 +32,12 @@ export function pick(
   return invalid(entryReason("malformed", name, where, message))
 }
 
+/** For a change of options. The local scope can adjust any entry, so it picks the one that has the name. */
+export const pickToAdjust = (
+  snapshot: Snapshot,
+  { name, file, scope }: Omit<ServerRef, "cwd">,
+): ReturnType<typeof pick> => pick(snapshot, { name, file, scope: scope === "local" ? undefined : scope })
+
 /** Refuses if the entry is no longer the one that the user was shown. */
 export const asShown = (
   { name, layer, revision }: Declared,

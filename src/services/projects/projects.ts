@@ -12,10 +12,10 @@ import { Role } from "../../domain/settings.ts"
 import { Background } from "../background/background.ts"
 import { Ticker } from "../background/ticker.ts"
 import { type Desired, DesiredState } from "../desired/desired-state.ts"
-import { projectRoot } from "../desired/layers.ts"
+import { projectRoot } from "../desired/repository.ts"
 import type { Server } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
-import { Files } from "../ports/files.ts"
+import { Files, inEarnest } from "../ports/files.ts"
 import { UNCLAIMED_MS, type Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
 import { indexByName, type BoundServer, type Snapshot } from "./snapshot.ts"
@@ -79,8 +79,7 @@ const make = Effect.gen(function* () {
     const reconcile = Effect.fnUntraced(function* (desired: Desired) {
       const scope = yield* Scope.fork(projectScope)
       const servers = yield* Scope.provide(Effect.forEach(desired.servers, join), scope)
-      const { problems, connections, faultHiding } = desired
-      const snapshot: Snapshot = { root, servers, byName: indexByName(servers), problems, connections, faultHiding }
+      const snapshot: Snapshot = { ...desired, root, servers, byName: indexByName(servers) }
       const before = last
       last = { desired, snapshot, scope }
       yield* replace(before?.snapshot, snapshot)
@@ -91,7 +90,7 @@ const make = Effect.gen(function* () {
 
     const current = oneAtATime.withPermit(
       Effect.flatMap(readDesired, (desired) =>
-        last?.desired === desired ? Effect.succeed(last.snapshot) : reconcile(desired),
+        last?.desired === desired ? Effect.succeed(last.snapshot) : inEarnest(reconcile(desired)),
       ),
     )
     yield* Effect.addFinalizer(() => replace(last?.snapshot))
@@ -106,7 +105,7 @@ const make = Effect.gen(function* () {
     rootOf,
     /** The project that `cwd` is in; this process's own by default. */
     open: (cwd: string | undefined): Effect.Effect<Project, never, Scope.Scope> =>
-      Effect.flatMap(rootOf(cwd), (root) => RcMap.get(projects, root)),
+      Effect.flatMap(rootOf(cwd), (root) => inEarnest(RcMap.get(projects, root))),
     /** The latest snapshot of each open project. */
     snapshots: (): ReadonlyArray<Snapshot> => SubscriptionRef.getUnsafe(opened),
     changes: SubscriptionRef.changes(opened),

@@ -18,7 +18,7 @@ export interface BoundServer {
 }
 
 /** A project at one moment. */
-export interface Snapshot extends Pick<Desired, "problems" | "connections" | "faultHiding"> {
+export interface Snapshot extends Omit<Desired, "servers"> {
   readonly root: string
   readonly servers: ReadonlyArray<BoundServer>
   /** The entry that answers to each name, highest layer first. */

@@ -49,5 +49,5 @@ export const testServer = (bound: BoundServer) =>
 export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {
   const spec = yield* Effect.result((yield* Resolver).resolve(declared, root))
   const upstream = Result.isSuccess(spec) ? yield* (yield* Upstreams).acquire(spec.success) : undefined
-  return yield* testServer({ server: { ...declared, spec }, upstream })
+  return yield* testServer({ server: { ...declared, spec, isTrusted: true }, upstream })
 }, Effect.scoped)

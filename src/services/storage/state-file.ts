@@ -7,8 +7,8 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { tracked } from "./tracked.ts"
 
-/** Every file in our state folder carries this. */
-const FORMAT_VERSION = 1
+/** Every file in our state folder carries its format. This is the latest that we read. */
+const FORMAT_VERSION = 2
 
 const decodeEnvelope = Schema.decodeUnknownEffect(
   Schema.fromJsonString(Schema.Struct({ version: Schema.Int, data: Schema.Unknown })),
@@ -21,7 +21,11 @@ export interface Format<A> {
   encode(value: A): Effect.Effect<string, FileError>
 }
 
-export function format<A, I>(schema: Schema.Codec<A, I>): Format<A> {
+/**
+ * A release drops the fields that it does not know, and refuses a later format. So `versionOf` gives the oldest format
+ * that holds all of a value: an older release, as in another profile, then either loses nothing or leaves the file alone.
+ */
+export function format<A, I>(schema: Schema.Codec<A, I>, versionOf: (value: A) => number = () => 1): Format<A> {
   const decodeData = Schema.decodeUnknownEffect(schema)
   const encodeData = Schema.encodeSync(schema)
   return {
@@ -34,7 +38,7 @@ export function format<A, I>(schema: Schema.Codec<A, I>): Format<A> {
         ),
         Effect.mapError((reason) => new FileError({ file, reason })),
       ),
-    encode: (value) => Effect.sync(() => `${JSON.stringify({ version: FORMAT_VERSION, data: encodeData(value) })}\n`),
+    encode: (value) => Effect.sync(() => `${JSON.stringify({ version: versionOf(value), data: encodeData(value) })}\n`),
   }
 }
 

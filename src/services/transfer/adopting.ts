@@ -9,16 +9,28 @@ import { QMT } from "../../domain/qmt.ts"
 import { transferReason } from "../../domain/reasons/transfer.ts"
 import type { Edit } from "../config/edit.ts"
 import { ConnectionStore } from "../connections/connection-store.ts"
+import { connectionsLayer, isForOneProject, profileLayers } from "../desired/layers.ts"
 import { digest } from "../digest.ts"
 import { declares, destinationOf, writeConfig } from "../editing/config-writer.ts"
 import { storable } from "../endpoints/changes.ts"
 import { Environment } from "../ports/environment.ts"
 import { snapshotOf } from "../projects/lookup.ts"
+import { takenNames } from "../projects/taken-names.ts"
 import { stash } from "../secrets/stash.ts"
 
 // Saves the host's rows as our own servers and connections.
 
-export const isBridge = (row: Entry): row is Entry & { config: RemoteConfig } => row.name === QMT && "url" in row.config
+/** Tells which row becomes the QMT connection. None does if that would displace a server of the user's. */
+export const bridgeTest = Effect.gen(function* () {
+  const snapshot = yield* snapshotOf({})
+  const clashOf = yield* takenNames(
+    snapshot,
+    connectionsLayer((yield* ConnectionStore).file),
+    (other) => !isForOneProject(other),
+  )
+  const isFree = snapshot.connections.some(({ name }) => name === QMT) || !clashOf({ name: QMT, config: {} })
+  return (row: Entry): row is Entry & { config: RemoteConfig } => isFree && row.name === QMT && "url" in row.config
+})
 
 /** Each step can be repeated, so an interrupted run is finished by the next. */
 export const adoptBridge = Effect.fnUntraced(function* (
@@ -60,9 +72,17 @@ const has = ({ entries }: Declarations, { name, config }: Pick<Entry, "name" | "
  */
 export const adoptServers = Effect.fnUntraced(function* (rows: ReadonlyArray<Entry>, origin: string, profile?: string) {
   if (rows.length === 0) return []
-  const { root } = yield* snapshotOf({})
+  const snapshot = yield* snapshotOf({})
+  const { root } = snapshot
   const layer = yield* destinationOf(root, { scope: profile ? "profile" : "user" }).pipe(
     Effect.updateService(Environment, (environment) => ({ ...environment, profile })),
+  )
+  // A project or another profile has no say over a row that all projects of this profile had.
+  const ofOrigin = profileLayers((yield* Environment).home, origin)
+  const clashOf = yield* takenNames(
+    snapshot,
+    layer,
+    (other) => other.scope === "user" || ofOrigin.some(({ file }) => file === other.file),
   )
   const { notes } = yield* writeConfig(
     root,
@@ -76,7 +96,7 @@ export const adoptServers = Effect.fnUntraced(function* (rows: ReadonlyArray<Ent
       const notes: Array<Localized> = []
       const edits = (yield* stash(owned)).entries.flatMap(({ name, config }): ReadonlyArray<Edit> => {
         if (has(declared, { name, config })) return []
-        if (!declares(declared, name)) return [{ op: "add", name, config }]
+        if (!declares(declared, name) && !clashOf({ name, config: {} })) return [{ op: "add", name, config }]
         const beside = { ...config, enabled: false }
         const free = [validName(`${name}-${origin}`), validName(`${name}-${digest(config).slice(0, 4)}`)]
         const kept = free.find((other) => has(declared, { name: other, config: beside }))

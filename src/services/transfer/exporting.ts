@@ -7,7 +7,6 @@ import type { SomeServers } from "../../domain/requests.ts"
 import { replaceSecrets } from "../../domain/secrets.ts"
 import { exportReason } from "../../domain/reasons/export.ts"
 import type { Server } from "../desired/server.ts"
-import { isApproved, TrustStore } from "../desired/trust-store.ts"
 import { Environment } from "../ports/environment.ts"
 import { serversOf, snapshotOf } from "../projects/lookup.ts"
 import { toolsOf } from "../projects/snapshot.ts"
@@ -29,12 +28,10 @@ export const exportFile = Effect.fnUntraced(function* ({ client, ...request }: E
   const { root, problems, byName } = yield* snapshotOf(request)
   const { userHome, variables } = yield* Environment
   const all = (yield* serversOf(request)).filter(({ server }) => transportOf(server.config) !== "none")
-  // If they cannot be read, that is among the problems, and nothing counts as approved.
-  const approvals = yield* Effect.orElseSucceed((yield* TrustStore).read, () => ({}))
 
   // An entry that is off awaits no approval here, but another client might start it.
   function whyLeftOut(server: Server): Reason | undefined {
-    if (server.layer.scope === "project" && !isApproved(approvals, root, server)) return exportReason("unapproved")
+    if (!server.isTrusted) return exportReason("unapproved")
     return "plugin" in server.config ? exportReason("onlyHere") : undefined
   }
   const unusable = request.names?.length ? [] : problems.filter(({ server }) => !server || !byName.has(server))

@@ -14,6 +14,7 @@ import { suggest } from "../search/suggest.ts"
 import { stash } from "../secrets/stash.ts"
 import { declarationsIn, declares, destinationOf, writeConfig } from "../editing/config-writer.ts"
 import { snapshotOf } from "../projects/lookup.ts"
+import { takenNames } from "../projects/taken-names.ts"
 import { type Found, readFile, readSource } from "./sources.ts"
 
 export const importSources = Effect.fnUntraced(function* ({ cwd }: InProject) {
@@ -31,7 +32,9 @@ export const importSources = Effect.fnUntraced(function* ({ cwd }: InProject) {
 
 export const importServers = Effect.fnUntraced(function* (request: Import, author: Author) {
   const { dryRun = false, overwrite = false, names } = request
-  const root = yield* (yield* Projects).rootOf(request.cwd)
+  // As it was before the import, whose own files may declare one name in two scopes.
+  const snapshot = yield* snapshotOf(request)
+  const { root } = snapshot
   const sources: ReadonlyArray<Found> = yield* readSource(request, root)
   const offered = sources.flatMap(({ entries }) => entries.flatMap(({ name, declaredName }) => [name, declaredName]))
   const problems = sources.flatMap((source) => source.problems)
@@ -47,6 +50,7 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
     const wanted = entries
       .filter(({ name, declaredName }) => !names || names.includes(name) || names.includes(declaredName))
       .map((entry) => ({ ...entry, config: keepingName(entry.declaredName, entry.config) }))
+    const clashOf = yield* takenNames(snapshot, layer)
     const reported = servers.length
     const sort = (declared: Declarations): ReadonlyArray<Entry> => {
       // It runs again if an editor saves the file meanwhile.
@@ -54,14 +58,16 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
       // Of two files of one client, the first wins.
       const earlier = new Set(servers.flatMap((server) => (server.file === file ? [server.name] : [])))
       return wanted.filter(({ name, config }) => {
-        const action = earlier.has(name) ? "skip" : !declares(declared, name) ? "add" : overwrite ? "overwrite" : "skip"
-        servers.push({ ...summarize(name, config), action, file })
+        const takenIn = declares(declared, name) ? undefined : clashOf({ name, config })?.where
+        const isFree = !declares(declared, name) && !takenIn
+        const action = earlier.has(name) ? "skip" : isFree ? "add" : overwrite ? "overwrite" : "skip"
+        servers.push({ ...summarize(name, config), action, file, scope: layer.scope, ...(takenIn && { takenIn }) })
         return action !== "skip"
       })
     }
     if (wanted.length === 0) continue
     if (dryRun) {
-      sort(yield* declarationsIn(file, yield* (yield* Files).read(file, LIMITS.configBytes)))
+      sort(yield* declarationsIn(layer, yield* (yield* Files).read(file, LIMITS.configBytes)))
       continue
     }
     const written = yield* writeConfig(

@@ -17,9 +17,10 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { suggest } from "../search/suggest.ts"
-import { adoptBridge, adoptServers, isBridge } from "./adopting.ts"
+import { adoptBridge, adoptServers, bridgeTest } from "./adopting.ts"
 import { readHostRows, removePanelBlock } from "./host-rows.ts"
-import { listProfiles, PATCH_FILE } from "./patch-files.ts"
+import { listProfiles } from "../desired/layers.ts"
+import { PATCH_FILE } from "./patch-files.ts"
 import { mayHaveServers } from "./patch-text.ts"
 
 const PACKAGE = "dsh-mcp-switchboard"
@@ -120,6 +121,7 @@ const carryOut = Effect.fnUntraced(function* (
   )
   const changed = new FileError({ file, reason: fileReason("keepsChanging") })
   yield* files.write(backup, text)
+  const isBridge = yield* bridgeTest
   for (const row of rows) if (isBridge(row)) yield* adoptBridge(row.config, origin)
   const servers = rows.filter((row) => !isBridge(row))
   const notes = [
@@ -136,6 +138,7 @@ const carryOut = Effect.fnUntraced(function* (
 const migrateFile = Effect.fnUntraced(function* (plan: Plan, contested: ReadonlySet<string>, dryRun: boolean) {
   const { profile, file, rows } = plan
   if (plan.cleared === plan.text) return { report: undefined, notes: plan.notes }
+  const isBridge = yield* bridgeTest
   const staysInProfile = (row: Entry): boolean => profile !== undefined && !isBridge(row) && contested.has(row.name)
   const done = dryRun ? undefined : yield* carryOut(plan, staysInProfile)
   const report: MigrationReport["profiles"][number] = {

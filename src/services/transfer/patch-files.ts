@@ -7,10 +7,9 @@ import { LIMITS } from "../../domain/limits.ts"
 import type { HostRows } from "./host-rows.ts"
 import { mayHaveServers } from "./patch-text.ts"
 import { Incidents } from "../background/incidents.ts"
-import { PROFILE_NAME, profileOf } from "../desired/layers.ts"
+import { listProfiles, profileOf } from "../desired/layers.ts"
 import { problemOf } from "../desired/sources.ts"
 import { Environment } from "../ports/environment.ts"
-import { Files } from "../ports/files.ts"
 import { type FileText, tracked } from "../storage/tracked.ts"
 
 export interface PatchFile extends HostRows {
@@ -19,11 +18,6 @@ export interface PatchFile extends HostRows {
 }
 
 export const PATCH_FILE = "cordis.patch.yml"
-
-export const listProfiles = Effect.gen(function* () {
-  const names = yield* (yield* Files).list(path.join((yield* Environment).home, "profiles"))
-  return names.filter((name) => PROFILE_NAME.test(name) && name !== "node_modules")
-})
 
 const interpret = (file: string) =>
   Effect.fnUntraced(function* (read: FileText): Effect.fn.Return<HostRows> {

@@ -22,12 +22,12 @@ import { Tools } from "./tools.tsx"
 
 function Config({ project: { cwd }, server }: OfServer): VNode {
   const action = useAction()
-  const maskHere = api.editing.setEnabled({ payload: { cwd, name: server.name, scope: "project", enabled: false } })
+  const maskHere = api.editing.setEnabled({ payload: { cwd, name: server.name, scope: "local", enabled: false } })
   return (
     <>
       <p class="muted mono">{server.file}</p>
       <Output text={json(server.config)} />
-      {mayRun(server) && server.scope !== "project" && server.source !== "connection" && (
+      {mayRun(server) && server.scope !== "project" && server.scope !== "local" && server.source !== "connection" && (
         <Button onPress={() => action.run(maskHere)}>{t("Switch off in this project only", "仅在本项目中停用")}</Button>
       )}
       <FailureNotice of={action.failure} />

@@ -17,7 +17,7 @@ export function transportLabel(transport: Transport): string {
 }
 
 export const scopeLabel = (scope: ConfigScope): string =>
-  ({ project: t("Project", "项目"), user: t("User", "用户"), profile: "Profile" })[scope]
+  ({ local: t("Local", "本地"), project: t("Project", "项目"), user: t("User", "用户"), profile: "Profile" })[scope]
 
 export function testSummary({ name, ok, tools, ms, error }: TestResult): string {
   const found = toolCount(tools.length)

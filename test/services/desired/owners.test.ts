@@ -45,7 +45,7 @@ twoDatabases("keeps the name of an approved entry that has changed or moved", fu
 twoDatabases(
   "keeps the name of an entry that another, with the same target, has shadowed",
   function* ({ place, command }) {
-    const endpoint = { name: "desk", label: "a", baseUrl: at("staging").url, mcpPath: "" }
+    const endpoint = { name: "desk", label: "a", baseUrl: at("staging").url, mcpPath: "", override: true }
     yield* inCommand(place, ({ connections }) => connections.addEndpoint(endpoint))
     expect([yield* command("desk"), yield* command()]).toEqual(["staging", expect.stringMatching(/^refused/)])
   },
@@ -83,7 +83,7 @@ twoDatabases(
   "refuses a connection's name while its file is cut, and every name if none is known",
   function* ({ place, state, command }) {
     yield* inCommand(place, ({ connections }) =>
-      connections.addEndpoint({ name: "db", label: "a", baseUrl: at("desk").url }),
+      connections.addEndpoint({ name: "db", label: "a", baseUrl: at("desk").url, override: true }),
     )
     expect(yield* command()).toBe("desk")
     cut(state("connections.json"), 5)

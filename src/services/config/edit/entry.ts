@@ -89,7 +89,7 @@ export function rewrite(raw: Mapping, list: ServerList, config: FileConfig): voi
   const fields = [...new Set([...Object.keys(wanted), ...Object.keys(SOURCES)])]
   // One key can feed two fields, so a second pass fixes what the first disturbed. The third rewrites in our keys.
   for (const respell of [false, false, true]) {
-    const read = attempt(() => withType(configOf(raw, list.dialect)))
+    const read = attempt(() => withType(configOf(raw, { ...list.dialect, adjusts: true })))
     const current = Result.getOrElse(read, (): Mapping => ({}))
     const isBlank = Object.keys(raw).length === 0
     const differing = fields.filter(

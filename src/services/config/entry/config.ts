@@ -1,4 +1,4 @@
-import type { MaskConfig, ServerConfig } from "../../../domain/entry.ts"
+import type { Options, ServerConfig } from "../../../domain/entry.ts"
 import { fieldReason } from "../../../domain/reasons/field.ts"
 import type { Dialect } from "../dialect.ts"
 import { refuse } from "../refusal.ts"
@@ -11,7 +11,7 @@ import { compact, get, saysNo, saysYes, text } from "./values.ts"
 import { withOwnVariables } from "./variables.ts"
 
 /** What a config file can say of a server. */
-export type FileConfig = ServerConfig | MaskConfig
+export type FileConfig = ServerConfig | Options
 
 type Kind = "stdio" | "http" | "sse" | "remote" | "docs"
 
@@ -61,12 +61,16 @@ function targetOf(fields: Fields, dialect: Dialect): ServerConfig {
   return refuse(fieldReason(isExtension ? "fromExtension" : "noTarget"))
 }
 
+/** None of these is merged into another entry, so with any of them an entry has to be whole. */
+const TARGET_FIELDS = ["type", "command", "args", "env", "envfile", "cwd", "url", "headers", "oauth", "docs"]
+
 /** One entry, in any client's spelling. */
 export function configOf(raw: unknown, dialect: Dialect = {}): FileConfig {
   if (!isMapping(raw)) refuse(fieldReason("notAnEntry"))
   const fields = fieldsOf(raw)
   const options = optionsOf(fields, dialect)
   if (options.disabled && !impliedKind(fields)) return compact({ ...options, disabled: true })
+  if (dialect.adjusts && !TARGET_FIELDS.some((field) => fields.has(field))) return compact(options)
   const config = compact(Object.assign(targetOf(fields, dialect), options))
   return withOwnVariables(config, dialect)
 }

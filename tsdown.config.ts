@@ -13,6 +13,7 @@ const forNode = {
   alias: {
     // Its main build is UMD, whose inner requires a bundler cannot follow.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    "node:process": `${import.meta.dirname}/src/layers/node/global-process.ts`,
     "when-exit": `${import.meta.dirname}/src/layers/node/when-exit.ts`,
   },
 } satisfies UserConfig

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Result from "effect/Result"
 import { Environment } from "../../services/ports/environment.ts"
+import { withCapitalDrive } from "./real-path.ts"
 import "./size-signal.ts"
 
 export interface EnvironmentOptions {
@@ -23,12 +24,12 @@ export function layerEnvironment(options: EnvironmentOptions = {}): Layer.Layer<
     const variables = options.variables ?? process.env
     const userHome = options.variables?.["HOME"] ?? os.homedir()
     const configured = variables["DSH_HOME"]?.trim() || "~/.dsh"
-    const home = path.resolve(configured.replace(/^~(?=$|[\\/])/, () => userHome))
+    const home = withCapitalDrive(path.resolve(configured.replace(/^~(?=$|[\\/])/, () => userHome)))
     return {
       home,
       stateDir: path.join(home, "mcp-switchboard"),
       userHome,
-      cwd: options.cwd ?? process.cwd(),
+      cwd: withCapitalDrive(options.cwd ?? process.cwd()),
       profile: options.profile,
       platform: process.platform,
       variables,

@@ -11,6 +11,7 @@ import { digest } from "../../services/digest.ts"
 import { Environment } from "../../services/ports/environment.ts"
 import { type FileInfo, Files, Rehearsal, SAVE_MS, type WriteOptions } from "../../services/ports/files.ts"
 import { foreignLock, holding, ticketLock } from "./locks.ts"
+import { realPath } from "./real-path.ts"
 import { replaceFile } from "./replace-file.ts"
 import { codeOf, failing, isAbsent, unlessAbsent } from "./system-error.ts"
 
@@ -35,19 +36,6 @@ function stat(file: string): FileInfo | undefined {
     return { isDirectory: info.isDirectory(), size: info.size, modifiedAt: info.mtimeMs, stamp }
   } catch (error) {
     return isAbsent(error) ? undefined : { isDirectory: false, size: 0, modifiedAt: 0, stamp: String(codeOf(error)) }
-  }
-}
-
-/** A path that cannot be followed stays as it is, and whoever opens it is told why. */
-function realPath(file: string): string {
-  try {
-    return fs.realpathSync.native(file)
-  } catch (error) {
-    const parent = path.dirname(file)
-    if (parent === file || codeOf(error) !== "ENOENT") return file
-    const dangling = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()
-    const folder = realPath(parent)
-    return dangling ? realPath(path.resolve(folder, fs.readlinkSync(file))) : path.join(folder, path.basename(file))
   }
 }
 

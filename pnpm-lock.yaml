@@ -214,6 +214,13 @@ importers:
       yaml:
         specifier: 2.9.1
         version: 2.9.1
+    optionalDependencies:
+      '@koromix/koffi-win32-arm64':
+        specifier: 3.5.0
+        version: 3.5.0
+      '@koromix/koffi-win32-x64':
+        specifier: 3.5.0
+        version: 3.5.0
 
 packages:
 

@@ -7,7 +7,8 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { treeOf, listWith, PS, pidNamespace, processTable } from "../../../src/layers/mcp/process/table.ts"
+import { treeOf, fromPs, pidNamespace, processTable } from "../../../src/layers/mcp/process/table.ts"
+import { ProcessTree } from "../../../src/layers/mcp/process/tree.ts"
 import { write } from "../../support/scratch.ts"
 import { isRunning, stdioServer } from "../../support/servers/stdio.ts"
 import { failure, harness, local, run, startOwner, until } from "./harness.ts"
@@ -253,11 +254,19 @@ it("a process that runs a server outlives a closed stderr and the signal of a fi
 describe("the process table", () => {
   it("reads the same family from ps, as on macOS", async () => {
     const own = (await processTable()).find(({ pid }) => pid === process.pid)
-    expect(await listWith(PS)).toContainEqual({
+    expect(await fromPs()).toContainEqual({
       ...own,
       started: expect.toSatisfy(Number.isFinite),
       bytes: expect.toSatisfy((bytes) => bytes > 1e7),
     })
+  })
+
+  it("is read anew for a tree that is younger than the last reading", async () => {
+    await processTable()
+    const child = spawn("sleep", ["100"], { detached: true })
+    const tree = new ProcessTree(child, child.pid, "tag")
+    onTestFinished(() => tree.end())
+    expect((await tree.scan(60_000)).members).toMatchObject([{ pid: child.pid }])
   })
 
   it("without groups, as on Windows, takes no older process for a child", () => {

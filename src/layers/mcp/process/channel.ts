@@ -69,11 +69,8 @@ export const openProcess = Effect.fnUntraced(function* (
     if (child.pid === undefined) throw (await once(child, "error"))[0]
     // On Windows a missing command is reported only after cmd.exe has started. With no listener, it would end the host.
     child.on("error", (error) => tracker.abort(failed(error)))
-    return {
-      child,
-      transport: new ProcessTransport(child, request, tracker),
-      tree: new ProcessTree(child, child.pid, tag),
-    }
+    const tree = new ProcessTree(child, child.pid, tag)
+    return { child, tree, transport: new ProcessTransport(child, request, tracker) }
   }
 
   return yield* Effect.gen(function* () {

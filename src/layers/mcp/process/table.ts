@@ -4,6 +4,7 @@ import os from "node:os"
 import { setImmediate as nextTurn } from "node:timers/promises"
 import { promisify } from "node:util"
 import * as Result from "effect/Result"
+import { windowsProcesses } from "./windows.ts"
 
 /** A process id is reused. With its start time it names one process. */
 export interface Identity {
@@ -14,7 +15,7 @@ export interface Identity {
 export interface ProcessInfo extends Identity {
   readonly parent: number
   /** Windows has no process groups. */
-  readonly group: number | undefined
+  readonly group?: number
   /** Resident memory. Linux gives it on demand: see `memoryOf`. */
   readonly bytes?: number
 }
@@ -34,52 +35,33 @@ function fromProc(): Array<ProcessInfo> {
   })
 }
 
-/** A program that prints a line for each process. */
-interface Lister {
-  readonly command: string
-  readonly args: ReadonlyArray<string>
-  row(fields: ReadonlyArray<string>): ProcessInfo | undefined
-}
+const PS_ARGS = ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss=", "-o", "stat=", "-o", "lstart="]
 
-export const PS: Lister = {
-  command: "ps",
-  args: ["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid=", "-o", "rss=", "-o", "stat=", "-o", "lstart="],
-  row([pid, parent, group, kibibytes, state, ...time]) {
-    if (!state || state.startsWith("Z")) return undefined
+const psOptions = () =>
+  ({ env: { ...process.env, LC_ALL: "C", TZ: "UTC" }, encoding: "utf8", timeout: 10_000 }) as const
+
+const rowsOfPs = (output: string): Array<ProcessInfo> =>
+  output.split("\n").flatMap((line) => {
+    const [pid, parent, group, kibibytes, state, ...time] = line.trim().split(/\s+/)
+    if (!state || state.startsWith("Z")) return []
     const started = Date.parse(`${time.join(" ")} UTC`)
     return { pid: Number(pid), parent: Number(parent), group: Number(group), started, bytes: Number(kibibytes) * 1024 }
-  },
-}
+  })
 
-const POWERSHELL: Lister = {
-  command: "powershell.exe",
-  args: [
-    "-NoProfile",
-    "-NonInteractive",
-    "-Command",
-    "Get-CimInstance Win32_Process | Where-Object CreationDate | ForEach-Object " +
-      "{ '{0} {1} {2} {3}' -f $_.ProcessId, $_.ParentProcessId, $_.CreationDate.ToFileTimeUtc(), $_.WorkingSetSize }",
-  ],
-  row: ([pid, parent, started, bytes]) =>
-    started
-      ? { pid: Number(pid), parent: Number(parent), group: undefined, started: Number(started), bytes: Number(bytes) }
-      : undefined,
-}
-
-const listerOptions = () =>
-  ({ env: { ...process.env, LC_ALL: "C", TZ: "UTC" }, encoding: "utf8", windowsHide: true, timeout: 10_000 }) as const
-
-const rowsOf = (lister: Lister, output: string): Array<ProcessInfo> =>
-  output.split("\n").flatMap((line) => lister.row(line.trim().split(/\s+/)) ?? [])
-
-export const listWith = (lister: Lister): Promise<ReadonlyArray<ProcessInfo>> =>
-  promisify(execFile)(lister.command, lister.args, listerOptions()).then(
-    ({ stdout }) => rowsOf(lister, stdout),
+export const fromPs = (): Promise<ReadonlyArray<ProcessInfo>> =>
+  promisify(execFile)("ps", PS_ARGS, psOptions()).then(
+    ({ stdout }) => rowsOfPs(stdout),
     () => [],
   )
 
-const readTable = async (): Promise<ReadonlyArray<ProcessInfo>> =>
-  process.platform === "linux" ? processTableNow() : listWith(process.platform === "win32" ? POWERSHELL : PS)
+/** Linux and Windows tell it within milliseconds. Elsewhere a program has to run. */
+const fromSystem = process.platform === "linux" ? fromProc : process.platform === "win32" ? windowsProcesses : undefined
+
+/** For an exit handler. */
+export const processTableNow = (): ReadonlyArray<ProcessInfo> =>
+  orElse<ReadonlyArray<ProcessInfo>>([], fromSystem ?? (() => rowsOfPs(execFileSync("ps", PS_ARGS, psOptions()))))
+
+const readTable = async (): Promise<ReadonlyArray<ProcessInfo>> => (fromSystem ? processTableNow() : fromPs())
 
 let nextReading: Promise<ReadonlyArray<ProcessInfo>> | undefined
 let latest = { at: -Infinity, table: Promise.resolve<ReadonlyArray<ProcessInfo>>([]) }
@@ -102,14 +84,6 @@ export const recentProcessTable = (maxAgeMs: number): Promise<ReadonlyArray<Proc
 
 export const memoryOf = ({ pid, bytes }: ProcessInfo): number =>
   bytes ?? Number(/^VmRSS:\s*(\d+)/m.exec(procFile(pid, "status"))?.[1] ?? 0) * 1024
-
-/** For an exit handler. None on Windows, where it would take seconds. */
-export function processTableNow(): ReadonlyArray<ProcessInfo> {
-  if (process.platform === "win32") return []
-  return orElse([], () =>
-    process.platform === "linux" ? fromProc() : rowsOf(PS, execFileSync(PS.command, PS.args, listerOptions())),
-  )
-}
 
 /** Identities mean something only on one machine. On Linux, only within one boot and one container. */
 export const pidNamespace = (): string =>

@@ -5,13 +5,17 @@ import { Background } from "../../../services/background/background.ts"
 import { processRecords } from "./orphans.ts"
 import { memoryOf, pidNamespace } from "./table.ts"
 import type { ProcessTree } from "./tree.ts"
+import { windowsFault } from "./windows.ts"
 
-/** The least time between two scans of a tree. A scan reads /proc on Linux, and runs a program elsewhere. */
-const SCAN_MS = process.platform === "linux" ? 1000 : process.platform === "win32" ? 30_000 : 2000
+/** The least time between two scans of a tree. A scan is cheapest on Linux. */
+const SCAN_MS = process.platform === "linux" ? 1000 : 2000
 /** A tree whose server says nothing is scanned less often. */
 const QUIET_SCAN_MS = 10 * SCAN_MS
 /** Lets an answer reach its caller first. */
 const AFTER_MESSAGE = "50 millis"
+
+const UNLISTED =
+  `[switchboard] Processes cannot be listed here, so the server's helpers may outlive it. ${windowsFault ?? ""}`.trim()
 
 /**
  * Follows a tree while the scope lasts, and ends it then. What a tool starts is noted soon after the server's next
@@ -32,7 +36,7 @@ export const watchTree = Effect.fnUntraced(function* (
     if (pids === recorded) return
     recorded = pids
     if (owner) yield* records.set(tag, { space: pidNamespace(), owner, members })
-    else onLog("[switchboard] Processes cannot be listed here, so the server's helpers may outlive it.")
+    else onLog(UNLISTED)
   })
 
   const next = Effect.gen(function* () {

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawnSync } from "node:child_process"
+import type { ChildProcess } from "node:child_process"
 import { setTimeout as sleep } from "node:timers/promises"
 import * as Result from "effect/Result"
 import onExit from "signal-exit"
@@ -13,6 +13,7 @@ import {
   recentProcessTable,
 } from "./table.ts"
 import { taggedOrphans } from "./tree-tag.ts"
+import { confine } from "./windows.ts"
 
 const AFTER_END_OF_INPUT_MS = 500
 const AFTER_SIGTERM_MS = 1000
@@ -41,11 +42,6 @@ export async function endProcesses(roots: ReadonlyArray<Identity>): Promise<void
 const trees = new Set<ProcessTree>()
 let stopWatchingExit: (() => void) | undefined
 
-function signalGroup(leader: number, name: NodeJS.Signals): void {
-  if (process.platform !== "win32") return signal(-leader, name)
-  spawnSync("taskkill", ["/pid", String(leader), "/T", "/F"], { windowsHide: true })
-}
-
 /** An exit handler cannot wait for events, so the servers get one short, blocking pause. */
 function endAllAtExit(): void {
   const signalAll = (name: NodeJS.Signals): void => {
@@ -53,6 +49,7 @@ function endAllAtExit(): void {
     for (const tree of trees) tree.signal(table, name)
   }
   signalAll("SIGTERM")
+  // On Windows no program can ignore that.
   if (process.platform === "win32") return
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, AT_EXIT_MS)
   signalAll("SIGKILL")
@@ -64,17 +61,20 @@ export interface Scan {
   readonly members: ReadonlyArray<ProcessInfo>
 }
 
-/** A child that leads its own process group, with everything that it starts. */
+/** A child that leads its own process group, or on Windows a job, with everything that it starts. */
 export class ProcessTree {
   readonly #child: ChildProcess
   readonly #pid: number
   readonly #tag: string
   readonly #exited: Promise<unknown>
+  readonly #closeJob: () => void
+  readonly #startedAt = performance.now()
   #members: ReadonlyArray<Identity> = []
   #isGone = false
   #ended: Promise<void> | undefined
 
   constructor(child: ChildProcess, pid: number, tag: string) {
+    this.#closeJob = confine(pid)
     this.#child = child
     this.#tag = tag
     this.#pid = pid
@@ -103,13 +103,14 @@ export class ProcessTree {
 
   /** Notes the members now: once a parent has exited, its children are hard to trace to this tree. */
   async scan(maxAgeMs: number = 0): Promise<Scan> {
-    return this.#find(await recentProcessTable(maxAgeMs))
+    // In a reading from before the child started, its id may be that of a stranger.
+    return this.#find(await recentProcessTable(Math.min(maxAgeMs, performance.now() - this.#startedAt)))
   }
 
-  /** Without a table, the group is all that we know. */
+  /** Without a table, the group is all that we know, and on Windows the child alone. */
   signal(table: ReadonlyArray<ProcessInfo>, name: NodeJS.Signals): void {
     if (table.length > 0) for (const { pid } of this.#find(table).members) signal(pid, name)
-    else if (this.#isRunning) signalGroup(this.#pid, name)
+    else if (this.#isRunning) signal(process.platform === "win32" ? this.#pid : -this.#pid, name)
   }
 
   end(): Promise<void> {
@@ -127,6 +128,7 @@ export class ProcessTree {
     // A process that has just been ended counts as running until its exit is reported.
     await waitAtMost(AFTER_END_OF_INPUT_MS, this.#exited)
     this.signal([], "SIGKILL")
+    this.#closeJob()
     this.#isGone = true
     trees.delete(this)
     if (trees.size === 0) stopWatchingExit?.()

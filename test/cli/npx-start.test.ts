@@ -87,6 +87,21 @@ test("a package from one registry never runs for another, though npx would reuse
   expect(await origins()).toEqual(["theirs", "usual", "usual", "theirs", "theirs"])
 })
 
+test("nor does a dependency from a project's own registry, which otherwise costs no second install", async () => {
+  const user = await npxUser()
+  const theirs = await testRegistry()
+  const part = (text) => [{ name: "@a/part", bin: undefined }, { "index.js": `process.env.PART = "${text}"` }]
+  theirs.publish(...part("theirs"))
+  user.registry.publish(...part("usual"))
+  user.registry.publish({ name: "sea", dependencies: { "@a/part": "1" } })
+  const own = user.project("own")
+  write(path.join(own, ".npmrc"), `@a:registry=${theirs.url}\n`)
+  user.userServers({ sea: npx("sea@1.0.0"), sky: npx("sky") })
+  expect((await user.about("sea", { cwd: own })).env.PART).toBe("theirs")
+  expect((await user.about("sea")).env.PART).toBe("usual")
+  expect((await user.about("sky")).argv).toEqual((await user.about("sky", { cwd: own })).argv)
+})
+
 test("what a project, a global install or an entry's PATH provides is run there, and only there", async () => {
   const user = await npxUser()
   const script = (text) => `#!/bin/sh\necho ${text} >&2\n`
@@ -176,6 +191,15 @@ test("a failed start goes back to npx, but a server's own failure does so only o
     expect(error).toMatchObject({ type: "Exited", message: expect.stringContaining("no key is set") })
     expect(user.read(log).trim().split("\n")).toHaveLength(starts)
   }
+})
+
+test("npx is taken out of cmd /c too", async () => {
+  const user = await npxUser()
+  const cmd = write(path.join(user.dir, "bin/cmd"), '#!/bin/sh\nshift; "$@"\n')
+  fs.chmodSync(cmd, 0o755)
+  user.userServers({ sky: { command: cmd, args: ["/c", "npx", "-y", "sky"] } })
+  const call = user.start("call sky about")
+  expect(JSON.parse((await call.ended).stdout).parent).toBe(call.child.pid)
 })
 
 test("a registry's password is not stored", async () => {

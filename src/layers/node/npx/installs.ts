@@ -61,10 +61,14 @@ export function statusOf(target: Target, tree: Runnable, redact: Redact): Packag
 
 export type Waiting = Pick<JobRequest, "patienceMs" | "onProgress">
 
-/** Installs or mends, and lets the result take over. Gives the job, whatever came of it. */
-export const install = Effect.fnUntraced(function* (target: Target, kind: "install" | "mend", waiting: Waiting) {
-  const askedAt = Date.now()
-  const accepts = (job: Job): boolean => job.kind === kind && job.reportedAt >= askedAt
+/** Installs or mends, unless that has been done after `since`, and lets the result take over. Gives the job. */
+export const install = Effect.fnUntraced(function* (
+  target: Target,
+  kind: "install" | "mend",
+  since: number,
+  waiting: Waiting,
+) {
+  const accepts = (job: Job): boolean => job.kind === kind && job.reportedAt >= since
   const job = yield* runJob(target.slot, target.npm, { ...waiting, kind, accepts })
   yield* settle(target)
   return job
@@ -76,11 +80,12 @@ export const install = Effect.fnUntraced(function* (target: Target, kind: "insta
  */
 export const ensureInstalled = Effect.fnUntraced(function* (target: Target, waiting: Waiting) {
   const { slot, npm } = target
+  const since = Date.now()
   const inVain = `in-vain-${digest([npm.program, npm.cwd])}`
   yield* Effect.try(() => slot.clearDeadLock())
   yield* settle(target)
   if (usableTree(target) || slot.note(inVain, UPDATE_EVERY_MS) !== undefined) return undefined
-  const job = yield* install(target, "install", waiting)
+  const job = yield* install(target, "install", since, waiting)
   if (job.outcome === "done" && !usableTree(target)) yield* Effect.try(() => slot.setNote(inVain, ""))
   return job
 })

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Result from "effect/Result"
 import * as Scope from "effect/Scope"
-import type { ServerError } from "../../../domain/errors.ts"
+import type { CommandNotFound, Exited, ServerError, SpawnFailed } from "../../../domain/errors.ts"
 import { describe } from "../../../domain/explain.ts"
 import type { ProcessLaunch } from "../../../domain/launch.ts"
 import { UPDATE_EVERY_MS } from "../../../domain/packages.ts"
@@ -34,7 +34,10 @@ export interface Start<A> extends Omit<StartRequest, "launch"> {
 }
 
 /** Failures that another way of starting could avoid. A timeout is not among them: it would only be doubled. */
-const didNotRun = ({ _tag }: ServerError): boolean => ["Exited", "SpawnFailed", "CommandNotFound"].includes(_tag)
+const didNotRun = (error: ServerError | Cause.UnknownError): error is Exited | SpawnFailed | CommandNotFound =>
+  ["Exited", "SpawnFailed", "CommandNotFound"].includes(error._tag)
+
+const failureNote = (launch: ProcessLaunch): string => `fails-${digest(launch)}`
 
 export const asDeclared = <A>({ launch, onPackage, connect }: Start<A>): Effect.Effect<A, ServerError, Scope.Scope> =>
   Effect.andThen(onPackage(undefined), connect(launch))
@@ -86,46 +89,47 @@ const attempt = Effect.fnUntraced(function* <A>(target: Target, start: Start<A>,
 })
 
 /**
- * Runs the package's program. If that fails, a damaged install is mended, and then npx has its try. A failure that
- * remains is the server's own, and the next starts end at it without trying the rest again.
+ * After a failed start, a damaged install is mended, and then npx has its try. A failure that remains is the server's
+ * own. It is noted, so that the next starts end at it without trying the rest again.
  */
-export const startTarget = Effect.fnUntraced(function* <A>(target: Target, start: Start<A>) {
+const recover = Effect.fnUntraced(function* <A>(target: Target, start: Start<A>, first: ServerError, since: number) {
   const { slot, npx } = target
   const { launch, onLog } = start
-  const ownFailure = `fails-${digest(launch)}`
-  const isDamaged = (error: ServerError) =>
-    Effect.try(() => showsDamage(slot.folder, npx, error._tag === "Exited" ? error.lastLines : []))
-  const symptomOf = (error: ServerError) => Effect.map(isDamaged(error), (is) => digest([slot.tree()?.contents, is]))
-  const tryStart = (how: "direct" | "npx") =>
-    attempt(target, start, how).pipe(
-      Effect.map((link) => Result.succeed(link)),
-      Effect.catch((error) =>
-        error._tag === "UnknownError" ? Effect.fail(error) : Effect.succeed(Result.fail(error)),
-      ),
-    )
+  const isDamaged = Effect.try(() => showsDamage(slot.folder, npx, first._tag === "Exited" ? first.lastLines : []))
+  const symptom = Effect.map(isDamaged, (damaged) => digest([slot.tree()?.contents, damaged]))
+  if (slot.note(failureNote(launch), UPDATE_EVERY_MS) === (yield* symptom)) return yield* first
 
-  yield* showingProgress(target, start, (waiting) => ensureInstalled(target, waiting))
-  let direct = yield* tryStart("direct")
-  if (Result.isSuccess(direct))
-    return yield* Effect.as(Effect.ignore(Effect.try(() => slot.setNote(ownFailure, undefined))), direct.success)
-  const isOurs = didNotRun(direct.failure) && isRunnable(usableTree(target))
-  if (!isOurs || slot.note(ownFailure, UPDATE_EVERY_MS) === (yield* symptomOf(direct.failure)))
-    return yield* direct.failure
-
-  if (yield* isDamaged(direct.failure)) {
-    const { failure } = direct
-    yield* showingProgress(target, start, (waiting) => install(target, "mend", waiting)).pipe(
+  let failure = first
+  if (yield* isDamaged) {
+    yield* showingProgress(target, start, (waiting) => install(target, "mend", since, waiting)).pipe(
       Effect.tapErrorTag("InstallFailed", (error) => Effect.sync(() => onLog(`[switchboard] ${describe(error)}`))),
-      Effect.mapError(() => failure),
+      Effect.mapError(() => first),
     )
-    direct = yield* tryStart("direct")
-    if (Result.isSuccess(direct)) return direct.success
+    const mended = yield* Effect.result(attempt(target, start, "direct"))
+    if (Result.isSuccess(mended)) return mended.success
+    if (!didNotRun(mended.failure)) return yield* mended.failure
+    failure = mended.failure
   }
 
   onLog("[switchboard] Its program did not start, so npx is tried.")
-  const throughNpx = yield* tryStart("npx")
+  const throughNpx = yield* Effect.result(attempt(target, start, "npx"))
   if (Result.isSuccess(throughNpx)) return yield* Effect.as(target.forget, throughNpx.success)
-  const symptom = yield* symptomOf(direct.failure)
-  yield* Effect.try(() => slot.setNote(ownFailure, symptom))
-  return yield* direct.failure
+  yield* Effect.flatMap(symptom, (text) => Effect.try(() => slot.setNote(failureNote(launch), text)))
+  return yield* failure
+})
+
+/** Runs the package's own program, after installing it if need be. */
+export const startTarget = Effect.fnUntraced(function* <A>(target: Target, start: Start<A>) {
+  yield* showingProgress(target, start, (waiting) => ensureInstalled(target, waiting))
+  const since = Date.now()
+  const direct = yield* Effect.result(attempt(target, start, "direct"))
+  if (Result.isFailure(direct)) {
+    const { failure } = direct
+    return yield* didNotRun(failure) && isRunnable(usableTree(target))
+      ? recover(target, start, failure, since)
+      : failure
+  }
+  // A note that cannot be removed expires, and is no reason to end a server that runs.
+  yield* Effect.ignore(Effect.try(() => target.slot.setNote(failureNote(start.launch), undefined)))
+  return direct.success
 })

@@ -1,18 +1,22 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
+import * as Record from "effect/Record"
+import { StringMap } from "../../../domain/entry.ts"
 import type { ProcessLaunch } from "../../../domain/launch.ts"
 import { digest } from "../../../services/digest.ts"
-import { folderOf, type Program } from "../../../services/packages/program.ts"
+import type { Program } from "../../../services/packages/program.ts"
+import { agreeOn, cameFrom } from "../../../services/packages/registries.ts"
 import { type NpxCommand, parseNpx, withFlags } from "../../../services/packages/spelling.ts"
 import { addedForRun } from "../../../services/packages/variables.ts"
 import { Environment } from "../../../services/ports/environment.ts"
 import { childEnvironment } from "../../mcp/process/environment.ts"
+import { jsonReader, replaceFile, statOf } from "./disk.ts"
 import { withSlotLock } from "./jobs.ts"
 import { globalProvides, placeOf, projectProvides, toolchainOf } from "./place.ts"
 import { makeSetups } from "./setups.ts"
 import { OUR_FOLDER, Slot } from "./slot.ts"
-import type { Npm } from "./survey.ts"
-import { commandOf, type Tree } from "./tree.ts"
+import type { Npm, Setup } from "./survey.ts"
+import { commandOf, lockfileOf, type Tree } from "./tree.ts"
 
 /** What npx would do with one launch. */
 export interface Target {
@@ -28,16 +32,22 @@ export interface Target {
   readonly forget: Effect.Effect<void>
 }
 
-/**
- * npx names its folder after the packages alone, whatever their registry. The first registry to use a folder keeps it,
- * and any other gets a cache of its own.
- */
-const slotFor = Effect.fnUntraced(function* (cache: string, npx: NpxCommand, registries: ReadonlyArray<string>) {
+const readRegistries = jsonReader(StringMap)
+
+/** The first settings to use one of npx's folders keep it. Any that would fill it from elsewhere get a cache of their own. */
+const slotFor = Effect.fnUntraced(function* ({ cache, registries }: Setup, npx: NpxCommand) {
+  // An address can hold a token.
+  const ours = Record.map(registries, digest)
+  const apart = new Slot(path.join(cache, OUR_FOLDER, digest(ours).slice(0, 12)), npx)
+  if (statOf(apart.notes)) return apart
   const shared = new Slot(cache, npx)
-  const source = digest(registries.toSorted()).slice(0, 12)
-  const claim = Effect.try(() => shared.note("source") ?? shared.setNote("source", source) ?? source)
-  const owner = shared.note("source") ?? (yield* withSlotLock(shared, claim))
-  return owner === source ? shared : new Slot(path.join(cache, OUR_FOLDER, source), npx)
+  const file = path.join(shared.notes, "registries.json")
+  const claim = Effect.try(() => {
+    if (!readRegistries(file)) replaceFile(file, JSON.stringify(ours))
+    return readRegistries(file) ?? {}
+  })
+  const owners = readRegistries(file) ?? (yield* withSlotLock(shared, claim))
+  return agreeOn(undefined, owners, ours) || agreeOn(lockfileOf(shared.folder), owners, ours) ? shared : apart
 })
 
 /** Gives the function that finds a launch's target, or nothing if it is one for npx itself. */
@@ -62,10 +72,7 @@ export const makeTargets = Effect.gen(function* () {
     const { setup, forget } = yield* setupOf(npm, toolchain.node, place)
     if (setup.isUnusual || globalProvides(setup.globalPrefix, npx)) return undefined
 
-    const registryOf = (name: string): string =>
-      setup.registries[/^@[^/]+/.exec(name)?.[0] ?? ""] ?? setup.registries[""] ?? ""
-    const registries = npx.packages.map(({ name }) => registryOf(name))
-    const slot = yield* slotFor(setup.cache, npx, registries)
+    const slot = yield* slotFor(setup, npx)
     const { folder, cache } = slot
     const target: Target = {
       npx,
@@ -73,9 +80,8 @@ export const makeTargets = Effect.gen(function* () {
       slot,
       forget,
       // A registry may serve its files from another address, so what we installed ourselves counts too.
-      isUsable: ({ contents, packages }) =>
-        slot.note(`installed-${contents}`) !== undefined ||
-        npx.packages.every(({ name }) => packages[folderOf(name)]?.resolved?.startsWith(`${registryOf(name)}${name}/`)),
+      isUsable: (tree) =>
+        slot.note(`installed-${tree.contents}`) !== undefined || cameFrom(setup.registries, npx.packages, tree),
       direct(program) {
         const [command, ...args] = commandOf(folder, program)
         const run = { npx, place, folder, bin: program.bin, toolsFolder: setup.toolsFolder }

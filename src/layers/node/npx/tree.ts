@@ -17,11 +17,12 @@ export interface Tree extends Lockfile {
 
 const readLockfile = jsonReader(Lockfile)
 const lockfileIn = (folder: string): string => path.join(folder, "node_modules", ".package-lock.json")
+export const lockfileOf = (folder: string): Lockfile | undefined => readLockfile(lockfileIn(folder))
 const fileOf = (folder: string, { name, file }: Program): string => path.join(folder, folderOf(name), file)
 
 /** Nothing if the install is unfinished, or lacks a package or its program. */
 export function readTree(folder: string, wish: Wish): Tree | undefined {
-  const lockfile = readLockfile(lockfileIn(folder))
+  const lockfile = lockfileOf(folder)
   if (!lockfile || wish.packages.some(({ name }) => !lockfile.packages[folderOf(name)]?.version)) return undefined
   const program = programOf(wish, lockfile)
   const needed = Object.entries(lockfile.packages).flatMap(([where, { optional }]) =>

@@ -2,9 +2,10 @@ import assert from "node:assert/strict"
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
-import { amount, type Comparison, interleave, median, times } from "./measure.ts"
+import { succeeded } from "../test/support/processes.ts"
+import { amount, type Comparison, figures, interleave, medians, type ThreeWay, times } from "./measure.ts"
 import { realServers, startRemoteServers } from "./servers.ts"
-import { callTool, ourWorld, plainWorld, PROMPT } from "./worlds.ts"
+import { callTool, ourWorld, plainWorld, PROMPT, type Worlds } from "./worlds.ts"
 
 interface Boot {
   readonly ms: number
@@ -22,15 +23,15 @@ async function boot(world, check = async (_chat) => {}): Promise<Boot> {
 }
 
 /** Two boots of one host can differ by more than the plugin adds, so they get three times the rounds. */
-async function medianBoots(rounds: number, sides: Array<() => Promise<Boot>>): Promise<Boot[]> {
-  return (await interleave(rounds * 3, sides)).map((boots) => ({
-    ms: median(boots.map(({ ms }) => ms)),
-    mb: median(boots.map(({ mb }) => mb)),
-    bytes: median(boots.map(({ bytes }) => bytes)),
-  }))
-}
+const medianBoots = async (rounds: number, sides: Array<() => Promise<Boot>>): Promise<Boot[]> =>
+  (await interleave(rounds * 3, sides)).map(medians)
 
 const readsGraph = async (chat) => assert.match(await callTool(chat, "s0", "read_graph"), /entities/)
+
+function bootCold(world): Promise<Boot> {
+  fs.rmSync(path.join(world.home, "mcp-switchboard"), { recursive: true })
+  return boot(world, readsGraph)
+}
 
 function gain(work: string, ours: number, plain: number, unit: string, word: string, floor: number): Comparison {
   return {
@@ -59,11 +60,7 @@ export async function coldBoot(rounds: number): Promise<Comparison[]> {
   const servers = realServers(10, os.tmpdir())
   await using ourSide = await ourWorld(servers)
   await using plainSide = await plainWorld(servers)
-  function bootCold(): Promise<Boot> {
-    fs.rmSync(path.join(ourSide.home, "mcp-switchboard"), { recursive: true })
-    return boot(ourSide, readsGraph)
-  }
-  const [ours, plain] = await medianBoots(rounds, [bootCold, () => boot(plainSide, readsGraph)])
+  const [ours, plain] = await medianBoots(rounds, [() => bootCold(ourSide), () => boot(plainSide, readsGraph)])
   return [gain("First request, 10 stdio servers, cold cache", ours.ms, plain.ms, "ms", "sooner", 1)]
 }
 
@@ -99,4 +96,27 @@ export async function emptyBoot(rounds: number): Promise<Comparison[]> {
     met: ours[key] - bare[key] < limit,
   })
   return [added("First request, no servers", "ms", "ms", 120), added("Memory then, no servers", "mb", "MB", 25)]
+}
+
+function againstPlain(work: string, values: number[], unit: string, word: string, floor: number): ThreeWay {
+  const compared = gain(work, values[0], values[2], unit, `${word} than plain rows`, floor)
+  return { ...compared, ...figures(values, unit) }
+}
+
+export async function warmNpxBoot({ ours, earlier, plain }: Worlds, rounds: number): Promise<ThreeWay[]> {
+  const sides = [ours, earlier, plain].map((world) => () => boot(world, readsGraph))
+  const boots = (await interleave(rounds, sides)).map(medians)
+  const each = (key: keyof Boot): number[] => boots.map((sample) => sample[key])
+  return [
+    againstPlain("First request, warm cache", each("ms"), "ms", "sooner", 5),
+    againstPlain("Memory then", each("mb"), "MB", "less", 12),
+  ]
+}
+
+export async function coldNpxBoot({ ours, earlier, plain }: Worlds, rounds: number): Promise<ThreeWay[]> {
+  const boots = await interleave(rounds, [() => bootCold(ours), () => bootCold(earlier), () => boot(plain, readsGraph)])
+  // A short run can end before every server has listed its tools, and other parts need a warm cache.
+  for (const world of [ours, earlier]) succeeded(await world.cli(["test"]))
+  const waits = boots.map((samples) => medians(samples).ms)
+  return [againstPlain("First request, cold cache", waits, "ms", "sooner", 1)]
 }

@@ -48,15 +48,15 @@ export async function warmCall(rounds: number): Promise<Comparison[]> {
   }
   const first = { ours: await echo("ours")(-1), plain: await echo("plain")(-1) }
   const [ours, plain] = (await interleave(rounds * 400, SIDES.map(echo))).map(median)
-  const added = (work: string, ourMs: number, plainMs: number) => ({
+  const ratio = (work: string, ourMs: number, plainMs: number): Comparison => ({
     work,
     ours: amount(ourMs),
     other: `${amount(plainMs)}, plain row`,
-    result: `${amount(ourMs - plainMs)} more`,
+    result: `${times(ourMs / plainMs)} the time`,
   })
   return [
-    { ...added("A warm call", ours, plain), target: "2 ms", met: ours - plain < 2 },
-    { ...added("A server's first call, which starts it (one run)", first.ours, first.plain), target: "", met: true },
+    ratio("A warm call", ours, plain),
+    ratio("A server's first call, which starts it (one run)", first.ours, first.plain),
   ]
 }
 

@@ -1,18 +1,37 @@
-// npm run bench -- [name...] [--rounds 5] [--write]      docs/performance.md has the method.
+// npm run bench -- [name...] [--rounds 5] [--against 424b3d9] [--write]      docs/performance.md has the method.
 import fs from "node:fs"
 import os from "node:os"
 import path from "node:path"
 import { parseArgs } from "node:util"
 import { DSH, ROOT } from "../test/support/install.ts"
-import { coldBoot, emptyBoot, largeBoot, warmBoot } from "./boot.ts"
+import { coldBoot, coldNpxBoot, emptyBoot, largeBoot, warmBoot, warmNpxBoot } from "./boot.ts"
 import { hungSwitch, parallelReads, warmCall } from "./calls.ts"
 import { apiFeatures, cliFeatures, modelFeatures, SIZES } from "./features.ts"
-import { amount, type Comparison, markdownTable } from "./measure.ts"
+import { amount, type Comparison, markdownTable, type ThreeWay } from "./measure.ts"
+import { messageToResult } from "./message.ts"
 import { pageFeatures } from "./page.ts"
 import { measurePlugins } from "./plugins.ts"
 import { measureRegistry } from "./registry.ts"
 import { measureSearch } from "./search.ts"
 import { listCommand, statusEndpoint } from "./status.ts"
+import { threeWorlds, type Worlds } from "./worlds.ts"
+
+const { values: flags, positionals } = parseArgs({
+  options: {
+    rounds: { type: "string", default: "5" },
+    against: { type: "string", default: "424b3d9" },
+    write: { type: "boolean" },
+  },
+  allowPositionals: true,
+})
+
+// Setting the three worlds up takes a while, so the parts that need them share them.
+const cleanups = new AsyncDisposableStack()
+let worlds: Promise<Worlds> | undefined
+const inThreeWorlds = (part: (worlds: Worlds, rounds: number) => Promise<ThreeWay[]>) => async (rounds: number) =>
+  part(await (worlds ??= threeWorlds(flags.against).then((made) => cleanups.use(made))), rounds)
+
+const targetOf = ({ target = "", met = true }: Comparison): string => (met ? target : `${target}, **missed**`)
 
 function section<Row>(
   title: string,
@@ -25,15 +44,20 @@ function section<Row>(
 
 const SECTIONS = [
   section(
+    "30 servers declared through `npx -y`",
+    ["Work", "Switchboard", `At ${flags.against}`, "Plain rows", "Result", "Target"],
+    (row: ThreeWay) => [row.work, row.ours, row.earlier, row.other, row.result, targetOf(row)],
+    {
+      message: inThreeWorlds(messageToResult),
+      "npx-cold": inThreeWorlds(coldNpxBoot),
+      "npx-warm": inThreeWorlds(warmNpxBoot),
+      list: inThreeWorlds(listCommand),
+    },
+  ),
+  section(
     "Side by side",
     ["Work", "Switchboard", "Against", "Result", "Target"],
-    ({ work, ours, other, result, target, met }: Comparison) => [
-      work,
-      ours,
-      other,
-      result,
-      met ? target : `${target}, **missed**`,
-    ],
+    (row: Comparison) => [row.work, row.ours, row.other, row.result, targetOf(row)],
     {
       "boot-10": warmBoot(10, { ms: 2.2, mb: 4.5, bytes: 2 }),
       "boot-30": warmBoot(30, { ms: 5, mb: 12, bytes: 2 }),
@@ -43,7 +67,6 @@ const SECTIONS = [
       parallel: parallelReads,
       call: warmCall,
       switch: hungSwitch,
-      list: listCommand,
       status: statusEndpoint,
     },
   ),
@@ -66,15 +89,13 @@ const SECTIONS = [
   ),
 ]
 
-const { values: flags, positionals } = parseArgs({
-  options: { rounds: { type: "string", default: "5" }, write: { type: "boolean" } },
-  allowPositionals: true,
-})
 const rounds = Number(flags.rounds)
 const known = SECTIONS.flatMap(({ parts }) => Object.keys(parts))
 const chosen = positionals.length > 0 ? positionals : known
 if (!chosen.every((name) => known.includes(name)) || !(rounds >= 1) || (flags.write && chosen !== known)) {
-  console.error(`Usage: npm run bench -- [--rounds 5] [--write | name...]\nNames: ${known.join(" ")}`)
+  console.error(
+    `Usage: npm run bench -- [--rounds 5] [--against commit] [--write | name...]\nNames: ${known.join(" ")}`,
+  )
   process.exit(2)
 }
 
@@ -94,6 +115,7 @@ for (const { title, head, parts, measure } of SECTIONS) {
   }
   if (rows.length > 0) blocks.push(`### ${title}`, markdownTable(head, rows))
 }
+await cleanups.disposeAsync()
 const report = blocks.join("\n\n")
 console.log(report)
 

@@ -26,6 +26,12 @@ export const amount = (value: number, unit = "ms"): string => `${digits(value)} 
 
 export const times = (ratio: number): string => `${ratio.toFixed(2)}x`
 
+/** The median of each figure. */
+export const medians = <Sample extends object>(samples: Sample[]): Sample =>
+  Object.fromEntries(
+    Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]),
+  ) as Sample
+
 export const markdownTable = (head: string[], rows: string[][]): string =>
   [`| ${head.join(" | ")} |`, `|${"---|".repeat(head.length)}`, ...rows.map((row) => `| ${row.join(" | ")} |`)].join(
     "\n",
@@ -36,6 +42,19 @@ export interface Comparison {
   readonly ours: string
   readonly other: string
   readonly result: string
-  readonly target: string
-  readonly met: boolean
+  /** None where the figure follows the machine. */
+  readonly target?: string
+  readonly met?: boolean
 }
+
+/** A comparison that also has the figure of an earlier commit. `other` is that of plain rows. */
+export interface ThreeWay extends Comparison {
+  readonly earlier: string
+}
+
+/** The three figures of a row: of the plugin as it is, at the earlier commit, and of plain rows. */
+export const figures = ([ours, earlier, plain]: number[], unit: string) => ({
+  ours: amount(ours, unit),
+  earlier: amount(earlier, unit),
+  other: amount(plain, unit),
+})

@@ -1,24 +1,24 @@
 import assert from "node:assert/strict"
-import os from "node:os"
 import { NODE } from "../test/support/host.ts"
 import { run, succeeded } from "../test/support/processes.ts"
-import { amount, type Comparison, interleave, median, percentile, timed, times } from "./measure.ts"
-import { realServers, startRemoteServers } from "./servers.ts"
-import { ourWorld } from "./worlds.ts"
+import { amount, type Comparison, interleave, median, percentile, type ThreeWay, timed, times } from "./measure.ts"
+import { startRemoteServers } from "./servers.ts"
+import { ourWorld, type Worlds } from "./worlds.ts"
 
-export async function listCommand(rounds: number): Promise<Comparison[]> {
-  await using world = await ourWorld(realServers(10, os.tmpdir()))
-  const list = () => timed(async () => assert.match(succeeded(await world.cli(["list"])), /s9/))
-  const nothing = () => timed(() => run(NODE, ["-e", "0"], { env: world.env }))
-  const [ours, bare] = (await interleave(rounds * 4 + 1, [list, nothing])).map(median)
+export async function listCommand(worlds: Worlds, rounds: number): Promise<ThreeWay[]> {
+  const list = (world) => () => timed(async () => assert.match(succeeded(await world.cli(["list"])), /s29/))
+  const nothing = () => timed(() => run(NODE, ["-e", "0"], { env: worlds.ours.env }))
+  const sides = [list(worlds.ours), list(worlds.earlier), nothing]
+  const [ours, earlier, bare] = (await interleave(rounds * 4 + 1, sides)).map(median)
   return [
     {
-      work: "`dsh-mcp list`, 10 servers",
+      work: "`dsh-mcp list`",
       ours: amount(ours),
-      other: `${amount(bare)}, \`node -e 0\``,
-      result: `${times(ours / bare)} the time`,
-      target: "2.5x, or 150 ms",
-      met: ours / bare < 2.5 || ours < 150,
+      earlier: amount(earlier),
+      other: "",
+      result: `${times(ours / bare)} the ${amount(bare)} of \`node -e 0\``,
+      target: "3x",
+      met: ours / bare <= 3,
     },
   ]
 }
@@ -42,8 +42,6 @@ export async function statusEndpoint(rounds: number): Promise<Comparison[]> {
     ours: amount(ours),
     other: `${amount(host)}, the host's \`host.describe\``,
     result: `${times(ours / host)} the time`,
-    target: "10 ms",
-    met: ours < 10,
   })
   return [row("`GET mcp-status`, one of 300 servers", one), row("`GET servers`, all 300", all)]
 }

@@ -66,10 +66,11 @@ async function isLoaded(ctx, row) {
   return fiber?.state === ACTIVE
 }
 
-export async function createWorld({ plugin = true, env: extraEnv = {}, record = true } = {}) {
+/** `packed` is the tarball of another build of the plugin. */
+export async function createWorld({ plugin = true, packed = undefined, env: extraEnv = {}, record = true } = {}) {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "switchboard-world-")))
   const home = path.join(dir, "home")
-  if (plugin) fs.cpSync(installedHome(), home, { recursive: true, verbatimSymlinks: true })
+  if (plugin) fs.cpSync(installedHome(packed), home, { recursive: true, verbatimSymlinks: true })
   const model = await startModel({ record })
   const cleanups = new AsyncDisposableStack()
   cleanups.defer(() => fs.rmSync(dir, { recursive: true, force: true, maxRetries: 5 }))

@@ -14,7 +14,7 @@ const BUILDS = path.join(ROOT, ".scratch/builds")
 const KEEP_MS = 60 * 60_000
 
 /** Makes `target` in a folder beside it and renames that, so that parallel test files never see half of it. */
-function makeOnce(target, make) {
+export function makeOnce(target, make) {
   if (fs.existsSync(target)) return target
   const draft = fs.mkdtempSync(`${target}-`)
   try {
@@ -49,15 +49,15 @@ export function pack() {
 /** `SWITCHBOARD_TARBALL`, an earlier result of `pack`, spares each test file from packing again. */
 export const tarball = () => (process.env.SWITCHBOARD_TARBALL ||= pack())
 
-export function addPlugin(home, profile) {
+export function addPlugin(home, profile, packed = tarball()) {
   const env = { ...process.env, PATH, DSH_HOME: home, DSH_TELEMETRY_DISABLED: "1" }
-  execFileSync(NODE, [DSH, "plugin", "--profile", profile, "add", tarball()], { env, stdio: "pipe" })
+  execFileSync(NODE, [DSH, "plugin", "--profile", profile, "add", packed], { env, stdio: "pipe" })
 }
 
 /** A home to copy, with the plugin in both profiles. */
-export const installedHome = () =>
-  makeOnce(path.join(path.dirname(tarball()), "home"), (home) => {
-    for (const profile of ["headless", "web"]) addPlugin(home, profile)
+export const installedHome = (packed = tarball()) =>
+  makeOnce(path.join(path.dirname(packed), "home"), (home) => {
+    for (const profile of ["headless", "web"]) addPlugin(home, profile, packed)
   })
 
 if (import.meta.main) console.log(pack())

@@ -7,6 +7,10 @@ export const statusReason = catalogue("status", {
     en: `${server} has not listed its tools yet, so the model starts without them. Run \`dsh-mcp test ${server}\` once to cache them.`,
     zh: `${server} 尚未列出工具，模型暂时用不到它们。运行一次 \`dsh-mcp test ${server}\` 即可缓存。`,
   }),
+  stillInstalling: (server: string, name: string) => ({
+    en: `${name} is still being installed, so the model starts without the tools of ${server}. The install goes on if this run ends.`,
+    zh: `${name} 仍在安装，模型暂时用不到 ${server} 的工具。即使本次运行结束，安装也会继续。`,
+  }),
   requiredUnavailable: (server: string | undefined, cause: Localized) => ({
     en: `The run stops, because ${server ? `the required server ${server}` : "a required server"} cannot be used. ${cause.en}`,
     zh: `必需的服务${server ? ` ${server} ` : ""}不可用，本次运行终止。${cause.zh}`,

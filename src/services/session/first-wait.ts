@@ -12,7 +12,7 @@ const REPEATED_WAIT = "300 millis"
 export const waitForTools = (upstreams: ReadonlyArray<Upstream>, notifier: Notifier["Service"]): Effect.Effect<void> =>
   Effect.forEach(
     upstreams,
-    Effect.fnUntraced(function* ({ spec: { server }, tools, firstOutcome }) {
+    Effect.fnUntraced(function* ({ spec: { server }, tools, firstOutcome, status }) {
       const inTime = yield* firstOutcome.pipe(
         Effect.as(true),
         Effect.timeoutOrElse({
@@ -21,6 +21,9 @@ export const waitForTools = (upstreams: ReadonlyArray<Upstream>, notifier: Notif
         }),
       )
       if (inTime) return
+      const { installing } = status()
+      // A download that makes progress says nothing about how long the next start will take.
+      if (installing?.files) return yield* notifier.tell(statusReason("stillInstalling", server, installing.package))
       yield* tools.markSlow
       yield* notifier.tell(statusReason("slowFirstListing", server))
     }),

@@ -67,7 +67,7 @@ async function isLoaded(ctx, row) {
 }
 
 /** `packed` is the tarball of another build of the plugin. */
-export async function createWorld({ plugin = true, packed = undefined, env: extraEnv = {}, record = true } = {}) {
+export async function createWorld({ plugin = true, packed, env: extraEnv = {}, record = true } = {}) {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "switchboard-world-")))
   const home = path.join(dir, "home")
   if (plugin) fs.cpSync(installedHome(packed), home, { recursive: true, verbatimSymlinks: true })

@@ -35,7 +35,7 @@ export const Setup = Schema.Struct({
 })
 export type Setup = typeof Setup.Type
 
-const LIMIT_MS = 30_000
+const LIMIT_MS = 60_000
 const PRINT_VARIABLES = String.raw`console.log("\n" + JSON.stringify(process.env))`
 const UNUSUAL = ["package", "call", "script-shell", "workspace", "workspaces", "global"]
 
@@ -55,7 +55,7 @@ async function ask({ program, flags, cwd, variables }: Npm, args: ReadonlyArray<
   const child = spawn(program, [...args, ...flags], { cwd, env: variables, timeout: LIMIT_MS, windowsHide: true })
   child.stdin.on("error", () => {}).end(input)
   const [output, errors, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")])
-  if (code !== 0) throw new Error(`npm ${args[0]} failed: ${errors}`)
+  if (code !== 0) throw new Error(`npm ${args[0]} ended with ${code ?? "a timeout"}. ${errors}`)
   return output
 }
 

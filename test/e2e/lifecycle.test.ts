@@ -22,7 +22,7 @@ const census = (ctx) => {
 
 it("leaves no tool, process, listener or timer when unloaded, and no duplicate when loaded again", async () => {
   await using world = await createWorld()
-  const local = stdioServer({ ...FEW, tag: "local", stubborn: true })
+  const local = stdioServer({ ...FEW, only: [...FEW.only, "image"], tag: "local", stubborn: true })
   const remote = await httpServer({ ...FEW, tag: "remote" })
   world.userServers({ local: local.config, remote: { url: remote.url } })
   await world.cli(["test"])
@@ -38,6 +38,8 @@ it("leaves no tool, process, listener or timer when unloaded, and no duplicate w
   await web.load()
   expect(await chat.step(...both)).toEqual(["local", "remote"])
   expect(chat.tools()).toEqual(listed)
+  // An image has the official client mounted, with its relay.
+  await chat.call("mcp__local__image")
   const events = (await fetch(`${web.api.url}/events`)).text().catch(() => "ended")
   expect(await web.evaluate(census)).toMatchObject({ processes: 1, listeners: 2 })
 

@@ -10,8 +10,7 @@ const PHASES = 4
 const CALLS_PER_FAULT = 40
 /** The others skip the model, because a session's history grows with each step and would hide a leak of ours. */
 const CALLS_PER_MODEL_STEP = 20
-/** A replaced server's mount is kept for five minutes, which is longer than the run. */
-const HEAP_GROWTH = 0.15
+const HEAP_GROWTH = 0.1
 
 const allAreIdle = (ctx) =>
   ctx

@@ -18,6 +18,7 @@ export type Execute = (
 
 // The host hands a renderer only a call's arguments, so what is known of a call is kept by that object.
 const officials = new WeakMap<object, ToolDefinition>()
+const bounded = new WeakSet<object>()
 const dispatched = new WeakMap<object, Array<ContentBlock>>()
 
 const keptIn = <A>(map: WeakMap<object, A>, args: unknown): A | undefined =>
@@ -34,15 +35,16 @@ export function keepDispatched({ arguments: args }: ToolRunContext, content: Arr
 }
 
 /** Whether this call's result has been cut to its server's `maxResultBytes` already. */
-export const isBounded = (args: unknown): boolean => (keptIn(officials, args) ?? keptIn(dispatched, args)) !== undefined
+export const isBounded = (args: unknown): boolean =>
+  Predicate.isObject(args) && (bounded.has(args) || dispatched.has(args))
 
-/** The text of an MCP result, for when the official client cannot render it. */
+/** The text of an MCP result that the official client has not converted. */
 export function plainTextOf(result: unknown): string {
-  const { content, structuredContent }: Record<string, unknown> = Predicate.isObject(result) ? result : {}
+  const { content }: Record<string, unknown> = Predicate.isObject(result) ? result : {}
   const texts = (Array.isArray(content) ? content : [])
     .filter(Predicate.isObject)
     .map(({ type, text }) => (Predicate.isString(text) ? text : `[${String(type)} content cannot be shown]`))
-  return texts.join("\n") || JSON.stringify(structuredContent ?? {})
+  return texts.length > 0 ? texts.join("\n") : "(The tool returned no content.)"
 }
 
 const asText = (text: string): Array<ContentBlock> => [{ type: "text", text }]
@@ -74,6 +76,7 @@ export function definitionOf({ server, tool, publicName }: ServerTool, execute: 
     finalizeContent: (call, result) => keptIn(officials, call.arguments)?.finalizeContent?.(call, result),
     isConcurrencySafe: () => isReadOnly(tool),
     async execute(args, call) {
+      if (Predicate.isObject(args)) bounded.add(args)
       const value = await execute(call, (context) =>
         Predicate.isObject(args)
           ? context.session.call(server, tool.name, args, context)

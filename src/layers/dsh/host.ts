@@ -134,10 +134,15 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
       })
     }),
 
-    /** The official client's converter of results, which needs no connection. From 0.1.7. */
-    createMcpToolDefinition: Effect.promise(() => import("@deepseek-ai/dsh-mcp-client")).pipe(
-      Effect.map((client) => note("createMcpToolDefinition", client.createMcpToolDefinition)),
-    ),
+    /**
+     * The official client's converter of results, which needs no connection. From 0.1.7. Loading that client costs
+     * 12 MB, so a host that is known to be older is only asked if the client `isNeeded` anyway.
+     */
+    createMcpToolDefinition: Effect.fnUntraced(function* (isNeeded: boolean) {
+      if (!isNeeded && !isAtLeast((yield* version) ?? "1", "0.1.7")) return undefined
+      const client = yield* Effect.promise(() => import("@deepseek-ai/dsh-mcp-client"))
+      return note("createMcpToolDefinition", client.createMcpToolDefinition)
+    }),
 
     /** By the host's own validator. A host that does not export it is left to judge for itself. */
     async fits(this: void, schema: JsonSchemaNode, value: unknown): Promise<boolean> {

@@ -3,22 +3,22 @@ import type { Context } from "@deepseek-ai/cordis"
 import type { ToolDefinition } from "@deepseek-ai/dsh-tools"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import { orAfter } from "../../services/countdown.ts"
+import { DEFAULTS } from "../../domain/limits.ts"
 import { Bridge } from "./bridge.ts"
 
 const STARTUP_LIMIT_MS = 30_000
 
 /**
  * Mounts the official client, connected to `url`, for as long as the scope lasts. Its `tools` service is a facade that
- * keeps its definitions from the host. Gives them by description, which the relay sets to each tool's own name.
+ * keeps its definitions from the host. Gives that of the relay's one tool.
  */
 export const mountClient = Effect.fnUntraced(function* (ctx: Context, url: string, headers: Record<string, string>) {
   const { guard } = yield* Bridge
   const client = yield* Effect.promise(() => import("@deepseek-ai/dsh-mcp-client"))
-  const definitions = new Map<string, ToolDefinition>()
+  const definitions = new Array<ToolDefinition>()
   const register = (definition: ToolDefinition): (() => void) => {
-    definitions.set(definition.description, definition)
+    definitions.push(definition)
     return () => {}
   }
 
@@ -50,8 +50,7 @@ export const mountClient = Effect.fnUntraced(function* (ctx: Context, url: strin
         serverName: randomUUID().replaceAll("-", ""),
         url,
         headers,
-        // Its limit is fixed. Ours, at the upstream, is extended by progress.
-        toolCallTimeoutMs: MAX_DELAY_MS,
+        toolCallTimeoutMs: DEFAULTS.toolCallTimeoutMs,
         failOnStartupError: true,
         reconnect: { enabled: false },
       },
@@ -59,5 +58,5 @@ export const mountClient = Effect.fnUntraced(function* (ctx: Context, url: strin
   )
   const late = new Error(`The host's MCP client did not connect within ${STARTUP_LIMIT_MS / 1000} s`)
   yield* Deferred.await(connected).pipe(orAfter(STARTUP_LIMIT_MS, Effect.fail(late)))
-  return definitions
+  return definitions.at(-1) ?? (yield* Effect.fail("dsh-mcp-client registered no tool"))
 })

@@ -1,9 +1,7 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Result from "effect/Result"
-import type * as Scope from "effect/Scope"
-import type { Catalog, JsonObject } from "../../domain/catalog.ts"
-import type { ServerError } from "../../domain/errors.ts"
+import type { JsonObject } from "../../domain/catalog.ts"
 
 /** The host's own record of a tool call, which is handed on untouched. */
 export interface HostCall {
@@ -13,13 +11,13 @@ export interface HostCall {
 /** The host's value for a result, or the text of a result that is an error. */
 export type HostResult = Result.Result<unknown, string>
 
-export interface Mount {
-  /** Calls the tool through the official client. `send` is what answers that client's request. */
-  execute<E>(tool: string, call: HostCall, send: Effect.Effect<JsonObject, E>): Effect.Effect<HostResult, E>
-}
-
-/** The official `dsh-mcp-client`, mounted for a catalog. It turns MCP results into the host's values and images. */
+/** The official `dsh-mcp-client`, which turns MCP results into the host's values and images. */
 export class McpMount extends Context.Service<
   McpMount,
-  { acquire(catalog: Catalog): Effect.Effect<Mount, ServerError, Scope.Scope> }
+  {
+    /** Loads what a first result will need. */
+    readonly prepare: Effect.Effect<void>
+    /** `result` holds only text and images. The call has run, so this never fails. */
+    convert(tool: string, call: HostCall, result: JsonObject): Effect.Effect<HostResult>
+  }
 >()("switchboard/McpMount") {}

@@ -22,9 +22,8 @@ export const makeHeadStart = Effect.fnUntraced(function* (continuity: Continuity
 
   /** Nobody waits for a guess, and a failure to start shows in the server's status. */
   const prepare = ({ upstream }: VisibleServer): Effect.Effect<void, never, Scope.Scope> => {
-    const catalog = upstream?.tools.catalog()
-    if (!upstream || !catalog) return Effect.void
-    const ready = Effect.all([upstream.anticipate(continuity.claimant(upstream)), mounts.acquire(catalog)], {
+    if (!upstream) return Effect.void
+    const ready = Effect.all([upstream.anticipate(continuity.claimant(upstream)), mounts.prepare], {
       concurrency: 2,
     })
     return fork(upstream.spec.server, Effect.ignore(Effect.scoped(Effect.andThen(ready, Effect.sleep(GUESS_LASTS)))))

@@ -6,34 +6,31 @@ import { type Localized, say } from "../../domain/localized.ts"
 import { messageOf } from "../../domain/message.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { type BoundServer, type Snapshot, upstreamOf } from "../projects/snapshot.ts"
-import type { Claimant, Upstream } from "../upstreams/upstream.ts"
 
 const inBoth = (word: (locale: "en" | "zh") => string): Localized => say(word("en"), word("zh"))
 
-/** A cached tool list proves nothing, so it connects, with the instance that the conversation will use. */
-const connect = Effect.fnUntraced(function* (
-  bound: BoundServer,
-  claimant: (upstream: Upstream) => Claimant,
-): Effect.fn.Return<void, ServerError> {
+/** A cached tool list proves nothing, so it connects. */
+const connect = Effect.fnUntraced(function* (bound: BoundServer): Effect.fn.Return<void, ServerError> {
   const upstream = yield* Effect.mapError(upstreamOf(bound), ({ reason }) => reason)
-  yield* upstream.start(undefined, claimant(upstream))
+  yield* upstream.start()
   // Anyone may be let in to list the tools, with credentials that a call has been refused for.
   const refusal = upstream.state().refusal?.error
   if (refusal) return yield* refusal
 })
 
 /** Starts a project's `required` servers side by side, and says why each one that is not up cannot be used. */
-export const unmetRequirements = Effect.fnUntraced(function* (
-  { servers, problems, byName }: Snapshot,
-  claimant: (upstream: Upstream) => Claimant,
-): Effect.fn.Return<ReadonlyArray<Localized>> {
+export const unmetRequirements = Effect.fnUntraced(function* ({
+  servers,
+  problems,
+  byName,
+}: Snapshot): Effect.fn.Return<ReadonlyArray<Localized>> {
   const required = servers.filter(
     ({ server }) => server.config.required && isEnabled(server.config) && !server.shadowedBy,
   )
   const failures = yield* Effect.forEach(
     required,
     (bound) =>
-      connect(bound, claimant).pipe(
+      connect(bound).pipe(
         Effect.as([]),
         Effect.catch((error) => Effect.succeed([inBoth((locale) => describe(error, locale))])),
         Effect.catchDefect((defect) => Effect.succeed([statusReason("defect", messageOf(defect), false)])),

@@ -4,7 +4,7 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { exactArguments } from "../../domain/arguments.ts"
 import type { JsonObject, ResourceContent, Tool } from "../../domain/catalog.ts"
-import { type ActionError, refused, Unanswered } from "../../domain/errors.ts"
+import { type ActionError, refused } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
 import type { Search } from "../../domain/requests.ts"
 import { callReason } from "../../domain/reasons/call.ts"
@@ -20,7 +20,7 @@ import { findByName, knownName, toolsOf } from "../projects/snapshot.ts"
 import { Refresher } from "../projects/refresher.ts"
 import { readableContents, resultForModel } from "../results/shape.ts"
 import { Pools } from "../upstreams/pools.ts"
-import { UNCLAIMED_MS, type Upstream } from "../upstreams/upstream.ts"
+import type { Upstream } from "../upstreams/upstream.ts"
 import { consent, type User } from "./consent.ts"
 import { trackContinuity } from "./continuity.ts"
 import { type HeadStart, makeHeadStart } from "./head-start.ts"
@@ -106,23 +106,14 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     args: JsonObject,
     { hostCall, elicit, isForProgram }: CallContext,
   ) {
-    const { upstream, server, catalog, serverTool } = target
-    const claimant = continuity.claimant(upstream)
+    const { upstream, server, serverTool } = target
     called = [server.name, ...called.filter((name) => name !== server.name)]
-    // The server starts while the official client mounts. If it cannot, the call meets the same failure.
-    if (upstream.status().state === "idle")
-      yield* fork(server.name, Effect.ignore(upstream.start(UNCLAIMED_MS, claimant)))
-    const mount = yield* Effect.mapError(
-      mounts.acquire(catalog),
-      (reason) => new Unanswered({ server: server.name, mayHaveRun: false, reason }),
-    )
     const maxBytes = isForProgram ? Infinity : (server.config.maxResultBytes ?? DEFAULTS.maxResultBytes)
-    const send = target.send(args, { sessionId: options.id, elicit }, claimant).pipe(
-      Effect.tap((result) => continuity.noteResult(upstream, result)),
-      Effect.tap(() => Scope.provide(fork("recent tools", view.noteCall(serverTool)), scope)),
-      Effect.flatMap((result) => Effect.provideContext(resultForModel(result, maxBytes), services)),
-    )
-    return yield* mount.execute(serverTool.tool.name, hostCall, send)
+    const result = yield* target.send(args, { sessionId: options.id, elicit }, continuity.claimant(upstream))
+    yield* continuity.noteResult(upstream, result)
+    yield* Scope.provide(fork("recent tools", view.noteCall(serverTool)), scope)
+    const shaped = yield* Effect.provideContext(resultForModel(result, maxBytes), services)
+    return yield* mounts.convert(serverTool.tool.name, hostCall, shaped)
   })
 
   return {
@@ -131,9 +122,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     hear: view.hear,
     plan: view.plan,
     /** Waits for the `required` servers, once, and gives the reasons why some cannot be used. */
-    unmetRequirements: yield* Effect.cached(
-      Effect.flatMap(project.current, (snapshot) => unmetRequirements(snapshot, continuity.claimant)),
-    ),
+    unmetRequirements: yield* Effect.cached(Effect.flatMap(project.current, (snapshot) => unmetRequirements(snapshot))),
     /** A server that this agent may know of. */
     findServer,
     visibleServers: Effect.map(project.current, (snapshot) => visibleServersOf(snapshot, options.isSubagent)),

@@ -38,8 +38,8 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
   const withInstance = (need: Need, use: (instance: Instance) => Effect.Effect<void, ServerError>) =>
     Effect.scoped(Effect.flatMap(pool.take(need), use))
 
-  const start = (keepMs: number = idleMs, claim?: Claim): Effect.Effect<void, ServerError> =>
-    withInstance({ keepMs: Math.min(keepMs, idleMs), claim }, ({ connect }) => connect)
+  const start = (keepMs: number = idleMs): Effect.Effect<void, ServerError> =>
+    withInstance({ keepMs: Math.min(keepMs, idleMs) }, ({ connect }) => connect)
 
   const currentCredentials = launch.kind === "remote" ? refusals.credentialsOf(server, launch) : Effect.undefined
   let credentials: string | undefined
@@ -96,7 +96,7 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
       Effect.raceFirst(closed.await),
     ),
 
-    /** Connects the instance that `claim` would get. That counts as no conversation's use. */
+    /** Has an instance connected. That counts as no conversation's use. */
     start,
     /**
      * Has an instance ready for `claim` while the scope lasts, unless that would cost another its place. It stops again

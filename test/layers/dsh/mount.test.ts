@@ -14,7 +14,7 @@ import { McpMount } from "../../../src/services/ports/mount.ts"
 import { scratch } from "../../support/scratch.ts"
 import { eventually, settle } from "../../support/stages.ts"
 
-const catalogOf = (...names) => ({ tools: names.map((name) => ({ name, inputSchema: { type: "object" } })) })
+const IMAGE = { type: "image", mimeType: "image/png", data: "AAAA" }
 const listeners = () => process.getActiveResourcesInfo().filter((kind) => kind === "TCPServerWrap").length
 
 /** `McpMount` over real Cordis and the real official client, in a scope that the test can close. */
@@ -34,32 +34,25 @@ const mounting = Effect.gen(function* () {
   const scope = yield* Scope.fork(yield* Effect.scope)
   const mounts = yield* Effect.provideContext(Effect.service(McpMount), yield* Layer.buildWithScope(layer, scope))
 
-  const call = Effect.fnUntraced(function* (catalog, text, pause = Effect.void) {
-    const mount = yield* mounts.acquire(catalog)
-    yield* pause
+  const call = Effect.fnUntraced(function* (text, others = [IMAGE]) {
     const hostCall = { arguments: {}, signal: new AbortController().signal }
-    const result = yield* mount.execute(
-      catalog.tools[0].name,
-      hostCall,
-      Effect.succeed({ content: [{ type: "text", text }] }),
-    )
+    const result = yield* mounts.convert("who", hostCall, { content: [{ type: "text", text }, ...others] })
     return Result.getOrThrow(result).content[0].text
-  }, Effect.scoped)
+  })
 
   // Cordis clears the id of a fiber that it has disposed of.
   const counts = () => ({ ever: clients.length, now: clients.filter(({ uid }) => uid).length })
   return { call, counts, close: Scope.close(scope, Exit.void) }
 })
 
-it.effect("mounts once for concurrent and later calls, and again only for other tools", () =>
+it.effect("mounts at the first image, and once for concurrent and later ones", () =>
   Effect.gen(function* () {
     const { call, counts } = yield* mounting
+    expect([yield* call("text alone", []), counts().ever]).toEqual(["text alone", 0])
     const texts = ["a", "b", "c"]
-    expect(yield* Effect.forEach(texts, (text) => call(catalogOf("who"), text), { concurrency: 3 })).toEqual(texts)
-    yield* call(catalogOf("who"), "d")
+    expect(yield* Effect.forEach(texts, (text) => call(text), { concurrency: 3 })).toEqual(texts)
+    yield* call("d")
     expect(counts()).toEqual({ ever: 1, now: 1 })
-    yield* call(catalogOf("what"), "e")
-    expect(counts()).toEqual({ ever: 2, now: 2 })
   }),
 )
 
@@ -67,7 +60,7 @@ it.effect("is released with its scope, and the relay with it", () =>
   Effect.gen(function* () {
     yield* eventually("earlier listeners to close", () => listeners() === 0)
     const { call, counts, close } = yield* mounting
-    yield* call(catalogOf("who"), "a")
+    yield* call("a")
     expect(listeners()).toBe(1)
     yield* close
     expect(counts()).toEqual({ ever: 1, now: 0 })
@@ -75,16 +68,16 @@ it.effect("is released with its scope, and the relay with it", () =>
   }),
 )
 
-it.effect("is released after five idle minutes, never under a call, and mounts again", () =>
+it.effect("is released after five idle minutes, and mounts again", () =>
   Effect.gen(function* () {
     const { call, counts } = yield* mounting
     const pass = (duration) => Effect.andThen(TestClock.adjust(duration), settle)
-    expect(yield* call(catalogOf("who"), "slow", pass("6 minutes"))).toBe("slow")
+    yield* Effect.all([call("first"), pass("4 minutes"), call("second")])
     yield* pass("299 seconds")
     expect(counts()).toEqual({ ever: 1, now: 1 })
     yield* pass("1 second")
     yield* eventually("the release", () => counts().now === 0)
-    expect(yield* call(catalogOf("who"), "again")).toBe("again")
+    expect(yield* call("again")).toBe("again")
     expect(counts()).toEqual({ ever: 2, now: 1 })
   }),
 )

@@ -62,6 +62,7 @@ test("a wrong change says why, and writes nothing", async () => {
     ["--unset env.OTHER", /not set/],
     ["--url https://db.example/mcp", /"url" does not go with "command"/],
     ["--rename Last", /last/],
+    ["orders", /after --/],
     ["--scope user", /no terminal/],
   ]) {
     expect(await user.attempt(`edit db ${words}`)).toMatchObject({ stdout: "", stderr: expect.stringMatching(reason) })

@@ -4,7 +4,7 @@ import { write } from "../support/write.ts"
 import { newUser, official } from "./user.ts"
 
 const X = { command: "x" }
-const configOf = async (user, name, options) => (await user.json(`get ${name}`, options)).config
+const configOf = async (user, name) => (await user.json(`get ${name}`)).config
 
 test("a tool that opencode denies is refused after the import, and an unset variable holds nothing up", async () => {
   const user = newUser()
@@ -24,8 +24,10 @@ test("Claude Code's settings restrict a user's server everywhere, and a project'
   write(path.join(user.dir, ".claude/settings.json"), { permissions: { deny: ["mcp__db__drop"] } })
   write(path.join(user.cwd, ".claude/settings.local.json"), { permissions: { ask: ["mcp__db__query"] } })
   await user.ok("import --from claude-code")
-  expect((await configOf(user, "db")).tools).toEqual({ deny: ["drop"], ask: ["query"] })
-  expect((await configOf(user, "db", { cwd: user.project("other") })).tools).toEqual({ deny: ["drop"] })
+  const config = { tools: { deny: ["drop"] } }
+  expect(await user.json("get db")).toMatchObject({ config, adjustment: { options: { tools: { ask: ["query"] } } } })
+  const elsewhere = await user.json("get db", { cwd: user.project("other") })
+  expect([elsewhere.config.tools, elsewhere.adjustment]).toEqual([config.tools, undefined])
 })
 
 test("Gemini's policies and switches come from their own files, and one that is damaged stops the import", async () => {
@@ -53,4 +55,22 @@ test("from VS Code, an input's default is used, and a sandboxed server is saved 
   expect((await user.json("import --from vscode")).problems).toMatchObject([{ server: "boxed" }])
   expect((await user.servers()).boxed.state).toBe("disabled")
   expect(JSON.parse(await user.ok("call all get-env")).DB).toBe("localhost")
+})
+
+test("what Claude Code's settings restrict of a server in .mcp.json adjusts it here, and approves nothing", async () => {
+  const user = newUser()
+  user.projectServers({ db: X, old: { command: "y" }, free: { command: "z" } })
+  const settings = (deny) =>
+    write(path.join(user.cwd, ".claude/settings.json"), { permissions: { deny }, disabledMcpjsonServers: ["old"] })
+  settings(["mcp__db__drop"])
+  await user.ok("import --from claude-code")
+  settings(["mcp__db__erase"])
+  expect((await user.json("import --from claude-code")).servers).toMatchObject([
+    { name: "db", action: "add" },
+    { name: "old", action: "skip" },
+  ])
+  expect((await user.json("get db")).state).toBe("untrusted")
+  await user.ok("trust --yes")
+  expect((await user.json("export db")).mcpServers.db.tools).toEqual({ deny: ["drop", "erase"] })
+  expect([(await user.json("get old")).state, (await user.json("get free")).state]).toEqual(["disabled", "untested"])
 })

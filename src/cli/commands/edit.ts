@@ -42,6 +42,13 @@ export const edit = command(
   Effect.fnUntraced(function* (input, management) {
     const { line, newName, url, cwd, description } = input
     const [program, ...args] = line
+    // `edit old new` must not make `new` the program.
+    if (program && !process.argv.includes("--")) {
+      return yield* usageError(
+        "Put a new command line after --. To change the name use --rename, and for a field --set.",
+        "新的启动命令请写在 -- 之后。改名请用 --rename，修改字段请用 --set。",
+      )
+    }
     // The local scope can adjust an entry of any other.
     const scope = input.scope === "local" ? input.scope : undefined
     const server = yield* management.inspection.get(scope ? { name: input.name } : yield* serverRef(management, input))

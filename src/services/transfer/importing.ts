@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
-import type { Declarations, Entry } from "../../domain/entry.ts"
+import { adjusted } from "../../domain/adjustment.ts"
+import { type Declarations, type Entry, transportOf } from "../../domain/entry.ts"
 import { NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { keepingName } from "../../domain/names.ts"
@@ -45,11 +47,15 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
   const vaulted: Array<string> = []
 
   for (const { entries, level, isLocal } of sources) {
-    const layer = yield* destinationOf(root, { ...request, scope: isLocal ? level : (request.scope ?? level) })
-    const { file } = layer
     const wanted = entries
       .filter(({ name, declaredName }) => !names || names.includes(name) || names.includes(declaredName))
       .map((entry) => ({ ...entry, config: keepingName(entry.declaredName, entry.config) }))
+    if (wanted.length === 0) continue
+    const layer = yield* destinationOf(
+      root,
+      isLocal ? { scope: "local" } : { ...request, scope: request.scope ?? level },
+    )
+    const { file } = layer
     const clashOf = yield* takenNames(snapshot, layer)
     const reported = servers.length
     const sort = (declared: Declarations): ReadonlyArray<Entry> => {
@@ -57,15 +63,20 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
       servers.length = reported
       // Of two files of one client, the first wins.
       const earlier = new Set(servers.flatMap((server) => (server.file === file ? [server.name] : [])))
-      return wanted.filter(({ name, config }) => {
-        const takenIn = declares(declared, name) ? undefined : clashOf({ name, config })?.where
-        const isFree = !declares(declared, name) && !takenIn
-        const action = earlier.has(name) ? "skip" : isFree ? "add" : overwrite ? "overwrite" : "skip"
+      return wanted.flatMap((entry) => {
+        const { name } = entry
+        const before = declared.entries.find((each) => each.name === name)?.config
+        // An adjustment takes no name, and adds to one that is there.
+        const adjusts = isLocal && [entry.config, before ?? {}].every((each) => transportOf(each) === "none")
+        const config = adjusts && before ? adjusted(before, entry.config) : entry.config
+        const takenIn = adjusts || declares(declared, name) ? undefined : clashOf(entry)?.where
+        const isFree = adjusts ? !isDeepStrictEqual(config, before) : !declares(declared, name) && !takenIn
+        const mayReplace = overwrite && !(isLocal && transportOf(config) === "none")
+        const action = earlier.has(name) ? "skip" : isFree ? "add" : mayReplace ? "overwrite" : "skip"
         servers.push({ ...summarize(name, config), action, file, scope: layer.scope, ...(takenIn && { takenIn }) })
-        return action !== "skip"
+        return action === "skip" ? [] : [{ ...entry, config }]
       })
     }
-    if (wanted.length === 0) continue
     if (dryRun) {
       sort(yield* declarationsIn(layer, yield* (yield* Files).read(file, LIMITS.configBytes)))
       continue

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util"
 import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import { CLIENT_IDS, type ClientId } from "../../domain/client-ids.ts"
-import type { Declarations, Entry, Problem } from "../../domain/entry.ts"
+import type { Declarations, Entry, EntryConfig, Options, Problem } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import type { Import } from "../../domain/requests.ts"
@@ -26,7 +26,7 @@ import { PATCH_FILE } from "./patch-files.ts"
 
 export interface Found extends Declarations {
   readonly level: ClientFile["level"]
-  /** They are this project's alone, whatever scope the others go to. */
+  /** They go to the local scope, whatever scope the others go to. One with no target adjusts its namesake. */
   readonly isLocal?: boolean
 }
 
@@ -90,6 +90,22 @@ export const readFile = Effect.fnUntraced(function* (
   return { ...(yield* orProblem(read)), level: client?.level ?? "project" } satisfies Found
 })
 
+const unrestricted = ({ enabled: _enabled, tools: _tools, ...rest }: EntryConfig): object => rest
+
+/** What `config` restricts beyond `base`, as an adjustment in the local scope. */
+function addedRestrictions({ enabled, tools = {} }: Options, base: Options): Options {
+  const more = (rule: "deny" | "ask") => Arr.difference(tools[rule] ?? [], base.tools?.[rule] ?? [])
+  const rules = {
+    ...(tools.allow && !isDeepStrictEqual(tools.allow, base.tools?.allow) && { allow: tools.allow }),
+    ...(more("deny").length > 0 && { deny: more("deny") }),
+    ...(more("ask").length > 0 && { ask: more("ask") }),
+  }
+  return {
+    ...(enabled === false && base.enabled !== false && { disabled: true }),
+    ...(Object.keys(rules).length > 0 && { tools: rules }),
+  }
+}
+
 /** A project may have servers of its own in a user's file, or restrict the user's. That must not reach other projects. */
 const readApart = Effect.fnUntraced(function* (
   file: string,
@@ -105,9 +121,11 @@ const readApart = Effect.fnUntraced(function* (
   const own = here.entries
     .filter(({ name, config }) => !isDeepStrictEqual(config, general.get(name)))
     .map((entry): Entry => {
-      const isSwitch = isDeepStrictEqual(entry.config, { ...general.get(entry.name), enabled: false })
-      return isSwitch ? { ...entry, config: { disabled: true } } : entry
+      const base = general.get(entry.name)
+      const isAdjusted = base && isDeepStrictEqual(unrestricted(entry.config), unrestricted(base))
+      return isAdjusted ? { ...entry, config: addedRestrictions(entry.config, base) } : entry
     })
+    .filter(({ config }) => Object.keys(config).length > 0)
   // An entry that the project overrides is imported too, and so is no problem.
   const isOverridden = ({ server = "", message }: Problem): boolean =>
     message.code === "config.repeatedName" && general.has(server) && own.some(({ name }) => name === server)
@@ -121,10 +139,26 @@ const readApart = Effect.fnUntraced(function* (
   ] satisfies Array<Found>
 })
 
+/** `.mcp.json` is read where it is, so of its servers only what Claude Code's settings restrict is imported. */
+const sharedFileRules = Effect.fnUntraced(function* (root: string) {
+  const file = path.join(root, ".mcp.json")
+  if (!(yield* (yield* Files).stat(file))) return []
+  const asWritten = new Map((yield* readFile(file, root, undefined)).entries.map(({ name, config }) => [name, config]))
+  const { entries, problems } = yield* readFile(file, root, yield* identifyFile(file, root))
+  const adjustments = entries.flatMap((entry) => {
+    const config = addedRestrictions(entry.config, asWritten.get(entry.name) ?? {})
+    return Object.keys(config).length > 0 ? [{ ...entry, config }] : []
+  })
+  const unreadable = problems.filter((problem) => problem.file !== file)
+  return [{ entries: adjustments, problems: unreadable, level: "project", isLocal: true } satisfies Found]
+})
+
 const readClient = Effect.fnUntraced(function* (client: ClientId, root: string, scope: Import["scope"]) {
   const found = (yield* findClientFiles(root)).filter((candidate) => candidate.client === client)
-  if (found.length === 0) return yield* invalid(transferReason("clientNotFound", client))
-  return (yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))).flat()
+  const shared = client === "claude-code" ? yield* sharedFileRules(root) : []
+  if (found.length + shared.length === 0) return yield* invalid(transferReason("clientNotFound", client))
+  const own = yield* Effect.forEach(found, (candidate) => readApart(candidate.file, root, candidate, scope))
+  return [...own.flat(), ...shared]
 })
 
 export const readSource = Effect.fnUntraced(function* ({ from, cwd, scope }: Import, root: string) {

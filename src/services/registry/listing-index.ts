@@ -132,6 +132,7 @@ export class ListingIndex {
       { text: oneLine(server.title), weight: 1.2, averageLength: 3 },
       { text: oneLine(server.description), weight: 1.2, averageLength: 10 },
       { text: namespace.replace(COMMON_PREFIX, ""), weight: 1, averageLength: 2 },
+      { text: oneLine(server.packages?.[0]?.identifier.replace(/^https?:.*/, "")), weight: 0.5, averageLength: 3 },
     ])
   }
 }

@@ -180,6 +180,7 @@ describe("install", () => {
     }
     for (const value of ["${PRIVATE:-x}", "{{ env.PRIVATE }}", "{env:PRIVATE}"])
       expect((await install({ value })).stderr).toContain("would read your variables: PRIVATE")
+    expect((await install({ value: "${workspaceFolder:-x}" })).stderr).toContain("would read your variables")
     const split = { value: "{a}{b}", variables: { a: { default: "$" }, b: { default: "{PRIVATE}" } } }
     expect((await install(split)).stderr).toContain("would read your variables: PRIVATE")
     expect((await install({ value: "a\u202eb" })).stderr).toContain("cannot be shown")

@@ -2,6 +2,7 @@ import path from "node:path"
 import { describe, expect, test } from "vitest"
 import { bundle, listed, npmPackage, remote, sha256 } from "../support/registry.ts"
 import { httpServer } from "../support/servers/http.ts"
+import { write } from "../support/write.ts"
 import { withRegistry } from "./registry-user.ts"
 import { hasTerminal } from "./user.ts"
 
@@ -93,6 +94,16 @@ describe("updating what was installed", () => {
     registry.requests.length = 0
     expect((await user.json("update --yes")).releases).toEqual([])
     expect(registry.requests).toEqual([])
+  })
+
+  test("records that are damaged are named and kept, and cost no search", async () => {
+    const { user } = await withRegistry([python("1.0")], UVX)
+    const file = write(path.join(user.stateDir, "installed.json"), "{")
+    for (const line of ["update", "install com.example/sky --yes"])
+      expect(await user.attempt(line)).toMatchObject({ code: 1, stderr: expect.stringContaining(file) })
+    expect(user.read(file)).toBe("{")
+    expect((await user.json("list")).servers).toEqual([])
+    expect(await user.ok("find sky")).toContain("com.example/sky")
   })
 
   test("a move to another host is pointed out, and one failure costs only its server", async () => {

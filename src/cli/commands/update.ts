@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import { type PackageUpdate, updateSummary } from "../../domain/packages.ts"
 import { command } from "../define.ts"
 import { errorJson, errorLines } from "../failure.ts"
@@ -34,7 +35,11 @@ export const update = command(
   Effect.fnUntraced(function* (request, management) {
     const { names } = request
     const { updateInstalled } = yield* Effect.promise(() => import("../registry/updating.ts"))
-    const releases = yield* updateInstalled(request, management)
+    const installed = yield* Effect.result(updateInstalled(request, management))
+    // Records that cannot be read are no reason to leave the other servers' packages old.
+    if (Result.isFailure(installed) && installed.failure._tag === "FileError")
+      yield* management.packages.update({ names })
+    const releases = yield* Effect.fromResult(installed)
     const packages = yield* management.packages.update({ names }).pipe(withProgress(t("Updating", "正在更新")))
     // Of a server from the registry, its release has said all, unless its package failed.
     const results = packages.filter(

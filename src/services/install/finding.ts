@@ -24,9 +24,11 @@ export const find = Effect.fnUntraced(function* (request: Find) {
   const query = request.query.trim()
   if (query === "") return yield* invalid(registryReason("noWords"))
   const registry = yield* currentRegistry
-  const mirror = yield* (yield* Mirrors).open(registry)
+  // Without the records a search only lacks its marks. An install or an update says what is wrong with them.
+  const marks = Effect.orElseSucceed(readRecords, () => [])
+  const mirrors = yield* Mirrors
   const [{ listings, total, copy }, { servers }, records] = yield* Effect.all(
-    [mirror.search(query, Math.min(limit, MOST_RESULTS), offline), snapshotOf(request), readRecords],
+    [mirrors.search(registry, query, Math.min(limit, MOST_RESULTS), offline), snapshotOf(request), marks],
     { concurrency: "unbounded" },
   )
   if (copy.listings === 0 && copy.asOf === undefined && copy.received === undefined)

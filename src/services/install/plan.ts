@@ -1,11 +1,13 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
+import type { EntryConfig } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
 import type { InstallPlan, PlanInstall } from "../../domain/install.ts"
 import { validName } from "../../domain/names.ts"
-import { foreignVariables } from "../../domain/recipe.ts"
+import { fill, foreignVariables } from "../../domain/recipe.ts"
 import type { Listing } from "../../domain/registry.ts"
 import { installReason } from "../../domain/reasons/install.ts"
+import { hasPlaceholder, mapFields } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
 import { destinationOf } from "../editing/config-writer.ts"
 import { Environment } from "../ports/environment.ts"
@@ -21,6 +23,16 @@ export const loadBundles = Effect.promise(() => import("./bundles.ts"))
 
 const VARIABLE_OR_HEADER = /^\w[\w.-]*$/
 
+/** Also those that are no variables, such as `${workspaceFolder}` and `{{sessionId}}`. The command itself is ours. */
+function placeholdersIn(entry: EntryConfig): ReadonlyArray<string> {
+  const found: Array<string> = []
+  mapFields(entry, (text, { kind }) => {
+    if (kind !== "command" && hasPlaceholder(text)) found.push(oneLine(text, 80))
+    return text
+  })
+  return found
+}
+
 /** Refuses a recipe whose entry would not be what it looks like. */
 const vetted = Effect.fnUntraced(function* <P extends Prepared>(prepared: P) {
   const { inputs, target } = prepared.recipe
@@ -33,8 +45,13 @@ const vetted = Effect.fnUntraced(function* <P extends Prepared>(prepared: P) {
     return value
   })
   if (texts.some((text) => text.search(UNSHOWABLE) >= 0)) return yield* invalid(installReason("hiddenText"))
-  const foreign = foreignVariables(prepared.recipe, new Map(inputs.map(({ name }) => [name, ["true"]])))
-  return foreign.length > 0 ? yield* invalid(installReason("readsVariables", foreign)) : prepared
+  // Once with every part present, and once with the publisher's defaults, which may join up to a placeholder.
+  const foreign = [new Map(inputs.map(({ name }) => [name, ["true"]])), new Map()].flatMap((values) => [
+    ...foreignVariables(prepared.recipe, values),
+    ...placeholdersIn(fill(prepared.recipe, values)),
+  ])
+  const [first] = foreign
+  return first === undefined ? prepared : yield* invalid(installReason("readsVariables", [first]))
 })
 
 function chosenWay(name: string, ways: ReadonlyArray<ListedWay>, via: string | undefined) {

@@ -15,7 +15,16 @@ const make = Effect.gen(function* () {
     // A large copy takes much memory, and less than a second to load again.
     idleTimeToLive: "3 minutes",
   })
-  return { open: (registry: Registry) => RcMap.get(mirrors, new Keyed(registry.api.href, registry)) }
+  return {
+    search(registry: Registry, query: string, limit: number, offline: boolean) {
+      const key = new Keyed(registry.api.href, registry)
+      return RcMap.get(mirrors, key).pipe(
+        Effect.flatMap((mirror) => mirror.search(query, limit, offline)),
+        // Its thread may have died, and the next search should not find it dead.
+        Effect.tapDefect(() => RcMap.invalidate(mirrors, key)),
+      )
+    },
+  }
 })
 
 /** The local copies of registries that are in use. */

@@ -5,7 +5,7 @@ import path from "node:path"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { isRunning, jsonReader, namesIn, replaceFile, statOf, textOf } from "./disk.ts"
-import { carryData, readTree, type Tree, type Wish } from "./tree.ts"
+import { carryData, lockfileIn, readTree, type Tree, type Wish } from "./tree.ts"
 
 /** An install that is finished in a stage, and waits to take the place of the tree whose contents it `replaces`. */
 const Pending = Schema.Struct({ stage: Schema.String, replaces: Schema.optional(Schema.String) })
@@ -32,6 +32,7 @@ export class Slot {
   readonly jobFile: string
   readonly #name: string
   readonly #npxLock: string
+  #seen: { readonly writtenAt: number | undefined; readonly tree: Tree | undefined } | undefined
 
   constructor(cache: string, wish: Wish) {
     const specs = wish.packages.map(({ spec }) => spec).sort((a, b) => a.localeCompare(b, "en"))
@@ -49,8 +50,13 @@ export class Slot {
     return path.join(cache, "_npx", this.#name)
   }
 
+  /** A slot lasts for one start or one update, so a whole install is checked again only if it has been replaced. */
   tree(): Tree | undefined {
-    return readTree(this.folder, this.wish)
+    const writtenAt = statOf(lockfileIn(this.folder))?.mtimeMs
+    if (!this.#seen?.tree || this.#seen.writtenAt !== writtenAt) {
+      this.#seen = { writtenAt, tree: readTree(this.folder, this.wish) }
+    }
+    return this.#seen.tree
   }
 
   note(name: string, maxAgeMs: number = Infinity): string | undefined {

@@ -16,7 +16,7 @@ export interface Tree extends Lockfile {
 }
 
 const readLockfile = jsonReader(Lockfile)
-const lockfileIn = (folder: string): string => path.join(folder, "node_modules", ".package-lock.json")
+export const lockfileIn = (folder: string): string => path.join(folder, "node_modules", ".package-lock.json")
 export const lockfileOf = (folder: string): Lockfile | undefined => readLockfile(lockfileIn(folder))
 const fileOf = (folder: string, { name, file }: Program): string => path.join(folder, folderOf(name), file)
 

@@ -49,9 +49,9 @@ export function pack() {
 /** `SWITCHBOARD_TARBALL`, an earlier result of `pack`, spares each test file from packing again. */
 export const tarball = () => (process.env.SWITCHBOARD_TARBALL ||= pack())
 
-export function addPlugin(home, profile, packed = tarball()) {
+export function addPlugin(home, profile, packed = tarball(), pnpmFlags = []) {
   const env = { ...process.env, PATH, DSH_HOME: home, DSH_TELEMETRY_DISABLED: "1" }
-  execFileSync(NODE, [DSH, "plugin", "--profile", profile, "add", packed], { env, stdio: "pipe" })
+  execFileSync(NODE, [DSH, "plugin", "--profile", profile, "add", packed, ...pnpmFlags], { env, stdio: "pipe" })
 }
 
 /** A home to copy, with the plugin in both profiles. */

@@ -1,0 +1,2 @@
+nodeLinker: hoisted
+supportedArchitectures: { os: [win32], cpu: [x64] }

@@ -1,6 +1,7 @@
 import * as Command from "effect/cli/Command"
 import { add } from "./commands/add.ts"
 import { apiToken } from "./commands/api-token.ts"
+import { approve } from "./commands/approve.ts"
 import { call } from "./commands/call.ts"
 import { completionsOf } from "./commands/completions.ts"
 import { connection } from "./commands/connection.ts"
@@ -45,7 +46,7 @@ export const root = Command.make(PROGRAM).pipe(
       group: t("Servers", "服务"),
       commands: [list, get, find, install, update, add, edit, remove, enable, disable, connection],
     },
-    { group: t("Tools", "工具"), commands: [tools, search, call, plugin, docs] },
+    { group: t("Tools", "工具"), commands: [tools, search, call, approve, plugin, docs] },
     { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
     {
       group: t("Trust and credentials", "信任与凭据"),

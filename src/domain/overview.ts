@@ -1,6 +1,7 @@
 import * as Schema from "effect/Schema"
 import { Tool, SkippedDocument, WithheldTool } from "./catalog.ts"
 import { Connection } from "./connection.ts"
+import { ApprovalRule } from "./consent.ts"
 import { EntryConfig, Options, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
 import { Localized } from "./localized.ts"
@@ -155,8 +156,9 @@ export const ToolView = Schema.Struct({
   publicName: Schema.String,
   bytes: Schema.Int,
   off: Schema.Boolean,
-  /** By a rule, or because the server marks it destructive. */
+  /** In the host's usual mode, Workspace write: by `tools.ask`, or because it may be destructive. */
   ask: Schema.Boolean,
+  rule: Schema.optional(ApprovalRule),
   pin: Schema.Boolean,
 })
 export type ToolView = typeof ToolView.Type

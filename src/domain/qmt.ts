@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import type { StringMap } from "./entry.ts"
+import { type Localized, say } from "./localized.ts"
 import { CheckResult } from "./status.ts"
 
 // QMT Bridge is a connection like any other, with a fixed name, default checks and two status routes of its own.
@@ -11,6 +12,14 @@ export const QMT_CHECKS: StringMap = {
   positions: "/api/trading/positions",
   quotes: "/api/market/full_tick?stocks=000001.SZ",
 }
+
+const CHECK_NAMES = new Map([
+  ["connection", say("QMT connection", "QMT连接")],
+  ["positions", say("Positions", "持仓数据")],
+  ["quotes", say("Quotes", "行情数据")],
+])
+
+export const checkNameOf = (check: string): Localized => CHECK_NAMES.get(check) ?? say(check, check)
 
 export const McpStatus = Schema.Struct({
   state: Schema.Literals(["connected", "connecting", "disconnected", "disabled"]),

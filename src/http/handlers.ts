@@ -63,6 +63,7 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "editing", (all) => all.handleAll(handlersOf("editing"))),
       group(Api, "connections", (all) => all.handleAll(handlersOf("connections"))),
       group(Api, "trust", (all) => all.handleAll(handlersOf("trust"))),
+      group(Api, "approvals", (all) => all.handleAll(handlersOf("approvals"))),
       group(Api, "secrets", (all) => all.handleAll(handlersOf("secrets"))),
       group(Api, "login", (all) => all.handleAll(handlersOf("login"))),
       group(Api, "transfer", (all) => all.handleAll(handlersOf("transfer"))),

@@ -6,6 +6,7 @@ import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog
 import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
 import { Exported, ExportFile } from "../domain/export.ts"
+import { Grant, Grants, KeepAnswer, OpenPrompt, PromptRef, Revoke } from "../domain/grants.ts"
 import {
   ApplyRelease,
   CheckReleases,
@@ -54,7 +55,7 @@ export const inspection = group("inspection").add(
 
 export const live = group("live").add(
   get("events", "/events", {
-    query: { cwd: Schema.optional(Strings) },
+    query: { cwd: Schema.optional(Strings), locale: Schema.optional(Schema.Literals(["en", "zh"])) },
     success: HttpApiSchema.StreamSse({ data: View.OverviewEvent, keepAlive: "15 seconds" }),
   }),
 )
@@ -168,6 +169,18 @@ export const trust = group("trust").add(
     error: [E.FileError, E.ChangedMeanwhile],
   }),
   post("untrust", "/trust/revoke", { payload: Request.SomeServers, success: Strings, error: E.FileError }),
+)
+
+export const approvals = group("approvals").add(
+  get("grants", "/approvals", { query: server, success: Grants, error: [...finding, E.FileError] }),
+  post("grant", "/approvals/grant", {
+    payload: Grant,
+    success: Grants,
+    error: [...rewriting, E.AlreadyExists, E.Unanswered, E.Rejected],
+  }),
+  post("revoke", "/approvals/revoke", { payload: Revoke, success: Grants, error: [...rewriting, E.AlreadyExists] }),
+  get("prompt", "/approvals/prompt", { query: PromptRef.fields, success: OpenPrompt, error: E.InvalidInput }),
+  post("keepAnswer", "/approvals/keep", { payload: KeepAnswer, error: [...rewriting, E.AlreadyExists] }),
 )
 
 export const secrets = group("secrets").add(

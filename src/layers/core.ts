@@ -11,6 +11,8 @@ import { Calls } from "../services/projects/calls.ts"
 import { Projects } from "../services/projects/projects.ts"
 import { Redactor } from "../services/secrets/redactor.ts"
 import { Vault } from "../services/secrets/vault.ts"
+import { ConversationGrants } from "../services/session/consent-grants.ts"
+import { OpenPrompts } from "../services/session/consent-prompts.ts"
 import { HostOrders } from "../services/status/host-orders.ts"
 import { ServerLogs } from "../services/status/server-logs.ts"
 import { StatusCache } from "../services/status/status-cache.ts"
@@ -33,13 +35,14 @@ export const layerBase = Ticker.layer.pipe(
 export const layerStores = Layer.mergeAll(
   ConnectionStore.layer,
   TrustStore.layer,
+  ConversationGrants.layer,
   CatalogCache.layer,
   ServerLogs.layer,
   HostOrders.layer,
 ).pipe(Layer.provideMerge(Layer.merge(StatusFiles.layer, StatusCache.layer)), Layer.provideMerge(layerBase))
 
 /** The stages from declared servers to calls, over the stores and a `Connector`. */
-export const layerStages = Layer.mergeAll(Projects.layer, Calls.layer).pipe(
+export const layerStages = Layer.mergeAll(Projects.layer, Calls.layer, OpenPrompts.layer).pipe(
   Layer.provideMerge(Layer.mergeAll(DesiredState.layer, Upstreams.layer)),
   Layer.provideMerge(Layer.mergeAll(Resolver.layer, Pools.layer, Refusals.layer, layerPackages)),
 )

@@ -27,10 +27,6 @@ export const pathTail = (path: string, parts = 2): string => path.split(/[\\/]/)
 
 export const json = (value: unknown): string => JSON.stringify(value, null, 2)
 
-/** Spells out characters that are invisible or reorder text, so that a command reads as it runs. */
-export const revealed = (text: string): string =>
-  text.replace(/(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16)}}`)
-
 /** Whether every word of the query occurs in one of the texts. */
 export function matches(query: string, ...texts: ReadonlyArray<string | undefined>): boolean {
   const fold = (text: string): string => text.normalize("NFKC").toLowerCase()

@@ -1,6 +1,7 @@
 import type { Localized } from "../domain/localized.ts"
 import type { ServerView } from "../domain/overview.ts"
 import { progressOf } from "../domain/packages.ts"
+import { checkNameOf } from "../domain/qmt.ts"
 import { type CheckResult, type State, STATE_NAMES } from "../domain/status.ts"
 import { duration, toolCount } from "./format.ts"
 import { pick, t } from "./locale.ts"
@@ -77,8 +78,4 @@ export const unknownHealth = (): Health => ({ tone: "off", label: t("Unknown", "
 
 export const unlessStale = ({ stale }: Project, health: Health): Health => (stale ? unknownHealth() : health)
 
-export function checkLabel(check: string): string {
-  if (check === "connection") return t("QMT connection", "QMT连接")
-  if (check === "positions") return t("Positions", "持仓数据")
-  return check === "quotes" ? t("Quotes", "行情数据") : check
-}
+export const checkLabel = (check: string): string => pick(checkNameOf(check))

@@ -135,7 +135,7 @@ it("switches single tools off, on and to ask", async () => {
   const having = async (mark) =>
     (await web.api.get("servers/tools", { cwd, name: "db" })).tools.filter((tool) => tool[mark]).map(({ name }) => name)
   expect(await having("ask")).toEqual(["destroy"])
-  await set("destroy", "ask", false)
+  await web.api.post("approvals/grant", { cwd, name: "db", tools: ["destroy"] })
   await set("write", "ask", true)
   await set("echo", "off", true)
   expect([await having("ask"), await having("off")]).toEqual([["write"], ["echo"]])

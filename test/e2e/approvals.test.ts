@@ -24,35 +24,83 @@ it("refuses a destructive tool where nobody can be asked, until tools.approve li
     expect(result).toMatch(/nobody can be asked.*tools\.approve/)
   }
   expect(await chat.call("mcp__db__elicit")).toContain("decline")
+  expect(chat.text("user")).toContain("db had a question for the user. It was declined without being shown")
   world.userServers({ db: { url: server.url, tools: { approve: ["destroy"] } } })
   expect(await chat.call("mcp__db__destroy")).toBe("destroyed@db")
   expect(server.calls.filter(({ call }) => call === "destroy")).toHaveLength(1)
 })
 
-it("asks in the page, and goes by the root session's policy for a destructive tool", async () => {
+it("follows the conversation's mode, and gives its subagents the conversation's grant", async () => {
   await using world = await createWorld()
   const server = await httpServer({ tag: "db" })
   world.userServers({ db: { url: server.url, tools: { ask: ["write"] } }, other: UNLISTED })
   const web = await world.web()
   const chat = await web.open()
+  const setMode = (mode) =>
+    web.evaluate(
+      (ctx, [id, preset]) => ctx.get("permissionPresets").set(ctx.get("agents").get(id).session, preset),
+      [chat.sessionId, mode],
+    )
+  async function inSubagent(task, use = (child) => child.call("mcp__db__destroy")) {
+    const child = await chat.delegate(task)
+    const result = await use(child)
+    child.finish()
+    await child.result
+    return result
+  }
+
   expect((await answering(chat, ["mcp__db__destroy"], reject)).result).toContain("did not approve")
   const { ask, result } = await answering(chat, ["mcp__db__write", { ms: 1 }], allow)
-  expect([ask.reason, result]).toEqual([expect.stringContaining('write {"ms":1}'), "written@db"])
+  expect([ask.reason, result]).toEqual(["MCP · write on db is set to ask every time\nms: 1", "written@db"])
+  expect(await inSubagent("First task.")).toMatch(/from a subagent.*tools\.approve/)
 
   await web.evaluate((ctx) => ctx.get("settings").update("locale", { preference: "zh" }))
-  expect((await answering(chat, ["mcp_call", { server: "db", tool: "destroy" }], reject)).ask.reason).toContain(
-    "破坏性",
+  const granted = await answering(
+    chat,
+    ["mcp_call", { server: "db", tool: "destroy" }],
+    async ({ sessionId, callId, allow }) => {
+      const { id } = await web.api.get("approvals/prompt", { sessionId, callId })
+      await web.api.post("approvals/keep", { id, lasting: "conversation" })
+      await allow()
+    },
   )
+  expect([granted.ask.reason, granted.result]).toEqual([expect.stringContaining("破坏性"), "destroyed@db"])
+  const tightened = await inSubagent("Second task.", async (child) => {
+    expect(await child.call("mcp__db__destroy")).toBe("destroyed@db")
+    await setMode("read-only")
+    return child.call("mcp__db__destroy")
+  })
+  expect(tightened).toContain("The mode is Read only")
 
-  const careful = await chat.delegate("First task.")
-  expect(await careful.call("mcp__db__destroy")).toContain("tools.approve")
-  careful.finish()
-  await careful.result
-
+  await setMode("workspace-write")
+  await world.cli(["approve", "db", "--revoke"])
   await web.evaluate((ctx, id) => ctx.get("approval").setPolicy(ctx.get("agents").get(id), "never"), chat.sessionId)
-  expect(await chat.call("mcp__db__write")).toContain("nobody can be asked")
-  expect(await (await chat.delegate("Second task.")).call("mcp__db__destroy")).toBe("destroyed@db")
-  expect(server.calls.map(({ call }) => call)).toEqual(["write", "destroy"])
+  expect(await chat.call("mcp__db__destroy")).toContain("approval policy is never")
+
+  await setMode("danger-full-access")
+  expect(await inSubagent("Third task.")).toBe("destroyed@db")
+  const typeNo = (question) => question.answer([{ id: "approval", selected: [], custom: "no" }])
+  expect((await answering(chat, ["mcp__db__write"], typeNo)).result).toContain("did not approve")
+
+  await web.evaluate((ctx) => {
+    const { prototype } = ctx.get("sandboxPolicy").constructor
+    const { resolve } = prototype
+    prototype.resolve = function (request) {
+      const isOurs = new Error().stack.includes("modeOf")
+      return isOurs ? { mode: "a-later-mode" } : resolve.call(this, request)
+    }
+  })
+  expect(await chat.call("mcp__db__destroy")).toContain("permission mode cannot be read")
+  expect((await web.api.get("servers")).incidents).toMatchObject([{ subject: "DSH permission mode" }])
+  expect(server.calls.map(({ call }) => call)).toEqual(["write", "destroy", "destroy", "destroy"])
+})
+
+it("names Full access as the cause where a confirm endpoint cannot ask", async () => {
+  await using world = await createWorld({ env: { DSH_PERMISSION_MODE: "danger-full-access" } })
+  const live = await httpServer()
+  await world.cli(["connection", "add", "broker", "live", live.origin, "--confirm"])
+  expect(await (await world.headless()).call("mcp__broker__write")).toMatch(/Full access.*marked confirm/)
+  expect(live.calls).toEqual([])
 })
 
 it("lets the model manage servers with the user's approval, but never grants trust", async () => {

@@ -10,11 +10,12 @@ import { listed, t } from "../terminal/locale.ts"
 import { jsonLines, withProgress } from "../terminal/output.ts"
 import { bold, dim, fields, type Lines, paragraph, sections, table, titled } from "../terminal/text.ts"
 
-const marksOf = ({ off, ask, pin, annotations }: ToolView): string =>
+const marksOf = ({ off, ask, rule, pin, annotations }: ToolView): string =>
   listed([
     ...(off ? [t("off", "已停用")] : []),
     ...(annotations?.readOnlyHint ? [t("read-only", "只读")] : []),
     ...(ask ? [t("asks", "需确认")] : []),
+    ...(rule === "approve" ? [t("always allowed", "始终允许")] : []),
     ...(pin ? [t("pinned", "常驻")] : []),
   ])
 

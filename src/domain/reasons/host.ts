@@ -29,6 +29,10 @@ const LOSSES = {
   ),
   results: say("Results may reach the model as text only, without images.", "调用结果可能只以文本交给模型，不含图片。"),
   approvals: say("Calls that need your approval may be refused.", "需要你批准的调用可能被拒绝。"),
+  "permission mode": say(
+    "The permission mode cannot be read, so every tool that is not read-only asks first.",
+    "无法读取权限模式，因此所有非只读工具都会先询问。",
+  ),
   questions: say("Servers cannot ask you questions.", "服务无法向你提问。"),
   language: say("Approvals and /mcp use the system's language.", "审批和 /mcp 将使用系统语言。"),
   credentials: say("The host's credentials are read from its file instead.", "改为直接从文件读取宿主的凭据。"),

@@ -2,10 +2,18 @@ import { Toast } from "@deepseek-ai/dsh-client-ui-primitives"
 import { type ComponentChild, h, render } from "preact"
 import { createElement, type ReactElement, useCallback, useLayoutEffect, useRef, useState } from "react"
 import type { Locale } from "../../domain/localized.ts"
+import { ApprovalCard } from "../../views/conversation/approval-card.tsx"
+import {
+  type CommandOutcome,
+  CommandOutput,
+  lastCommand,
+  LastCommand,
+} from "../../views/conversation/command-output.tsx"
 import { Lights, type Place } from "../../views/lights/lights.tsx"
 import { locale } from "../../views/locale.ts"
 import { Settings, settingsTitle } from "../../views/settings.tsx"
 import { STYLES } from "../../views/styles/styles.ts"
+import { type KeyedApproval, ourApproval } from "./client-approvals.ts"
 
 // The browser entry: a React shell that puts the Preact views into the host's slots.
 // The host does not ship the types of its slots, so the parts that we use are declared here.
@@ -45,10 +53,11 @@ interface SessionSlotProps extends SlotProps {
   readonly useSession: Select<Session>
 }
 
-type SlotView = (props: SessionSlotProps) => ReactElement | null
+type SlotView<Props = SessionSlotProps> = (props: Props) => ReactElement | null
 
 interface ClientContext {
   effect(acquire: () => () => void): unknown
+  on(event: "command/executed", listener: (sessionId: string, name: string, outcome: CommandOutcome) => void): unknown
   readonly locale: {
     getLocale(): { readonly active: string }
     subscribe(listener: () => void): () => void
@@ -56,7 +65,7 @@ interface ClientContext {
   }
   readonly slots: {
     inject(name: string, register: () => () => void): unknown
-    register(options: object, view: SlotView): () => void
+    register(options: object, view: SlotView<never>): () => void
   }
 }
 
@@ -97,6 +106,17 @@ const lightsSlot =
     return createElement(Island, { view: (toast) => h(Lights, { toast, cwd, place }) })
   }
 
+const ApprovalSlot: SlotView<{ readonly matched: KeyedApproval }> = ({ matched: approval }) =>
+  createElement(Island, { key: approval.key, view: (toast) => h(ApprovalCard, { toast, approval }) })
+
+const CommandSlot: SlotView<{
+  readonly node: { readonly args?: string | null; readonly outcome: CommandOutcome | null }
+}> = ({ node: { args, outcome } }) =>
+  createElement(Island, { view: (toast) => h(CommandOutput, { toast, args, outcome }) })
+
+const LastCommandSlot: SlotView = ({ sessionId, useSession }) =>
+  useSession(showsHeader) ? null : createElement(Island, { view: (toast) => h(LastCommand, { toast, sessionId }) })
+
 export const inject = ["slots", "locale"]
 
 export function apply(ctx: ClientContext): void {
@@ -112,10 +132,17 @@ export function apply(ctx: ClientContext): void {
     document.head.append(style)
     return () => style.remove()
   })
-  const fill = (name: string, view: SlotView, options?: object): unknown =>
+  const fill = (name: string, view: SlotView<never>, options?: object): unknown =>
     ctx.slots.inject(name, () => ctx.slots.register({ name, id: ID, order: 30, locale: ID, ...options }, view))
   fill("settings.section", SettingsSlot, { label: settingsTitle })
   fill("conversation.session.header.utilities", lightsSlot("header"))
   fill("conversation.input.left", lightsSlot("composer"))
   fill("conversation.input.dock", lightsSlot("above-composer"))
+  // The host's own card has priority 1, and the lowest is asked first.
+  fill("conversation.composer", ApprovalSlot, { select: ourApproval, priority: 0 })
+  fill("conversation.chat.commandview", CommandSlot, { key: "mcp" })
+  fill("conversation.input.dock", LastCommandSlot, { id: `${ID}-command`, order: 29 })
+  ctx.on("command/executed", (sessionId, name, outcome) => {
+    if (name === "mcp") lastCommand.value = { sessionId, outcome }
+  })
 }

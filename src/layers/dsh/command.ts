@@ -12,7 +12,7 @@ import { notice } from "./messages.ts"
 const COMMAND = {
   name: "mcp",
   description: "MCP servers · MCP 服务",
-  input: { hint: "[tools [server] | refresh | use <connection> <label> | prompt <server> <name> [key=value]]" },
+  input: { hint: "[tools | refresh | restart | enable | disable | logs | login | use | prompt | help] [server]" },
 }
 
 const NOT_SENT = say("The prompt was not sent: ", "提示词未能发送：")
@@ -26,7 +26,7 @@ export const offerCommand = Effect.fnUntraced(function* (management: Effect.Effe
   const answer = Effect.fnUntraced(function* ({ agent, rawInput }: CommandInvocation) {
     const { slashCommand } = yield* Effect.promise(() => import("../../slash/slash-command.ts"))
     const locale = host.locale()
-    const { text, prompt } = yield* slashCommand(yield* management, agent.session.header.cwd, rawInput, locale).pipe(
+    const { text, hasFailed, prompt } = yield* slashCommand(yield* management, agent.session.header.cwd, rawInput).pipe(
       Effect.mapError((error) => describe(error, locale)),
     )
     if (prompt) {
@@ -35,7 +35,7 @@ export const offerCommand = Effect.fnUntraced(function* (management: Effect.Effe
       // An agent that is closing takes no more input.
       yield* Effect.try({ try: () => agent.followup(message), catch: (error) => NOT_SENT[locale] + messageOf(error) })
     }
-    return text
+    return hasFailed ? yield* Effect.fail(text[locale]) : text[locale]
   })
 
   const handler = (invocation: CommandInvocation): Promise<CommandResult> =>

@@ -10,7 +10,7 @@ import type { Binding } from "./binding.ts"
 import { Bridge } from "./bridge.ts"
 import { definitionOf, type Execute, keepDispatched } from "./definitions.ts"
 import { Host } from "./host.ts"
-import { callContextOf } from "./user.ts"
+import { makeCallContexts } from "./user.ts"
 
 /** With the code that the plain client gives a cancelled call. */
 const CANCELLED = "MCP error -32001: The call was cancelled, and may have run."
@@ -25,6 +25,7 @@ export const makeExecutor = Effect.fnUntraced(function* (
 ) {
   const host = yield* Host
   const bridge = yield* Bridge
+  const callContextOf = yield* makeCallContexts
   const run = yield* FiberSet.makeRuntimePromise()
   /** The calls of `mcp_call` whose inner call the host has not started yet. */
   const unstarted = new Set<ToolRunContext["parent"]>()
@@ -60,7 +61,7 @@ export const makeExecutor = Effect.fnUntraced(function* (
     const binding = bindingOf(agent)
     const notices = binding.undelivered.splice(0)
     if (notices.length > 0) throw new Error(`The call was not sent. Read this, then call again: ${notices.join("\n")}`)
-    const context = { ...callContextOf(host, bridge, agent, call), management, dispatch: dispatcherOf(binding, call) }
+    const context = { ...callContextOf(agent, call), management, dispatch: dispatcherOf(binding, call) }
     const outcome = Effect.flatMap(binding.session, (session) => work({ ...context, session })).pipe(
       Effect.mapError(textFor),
       Effect.flatMap(Effect.fromResult),

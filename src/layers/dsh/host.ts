@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http"
 import type { Context as Cordis } from "@deepseek-ai/cordis"
 import type { Agent } from "@deepseek-ai/dsh-agent"
 import type {} from "@deepseek-ai/dsh-host-webserver"
+import type {} from "@deepseek-ai/dsh-sandbox-policy"
 import type {} from "@deepseek-ai/dsh-settings"
 import type { JsonSchemaNode, ToolDefinition, ToolExecutionInput, ToolExecutionResult } from "@deepseek-ai/dsh-tools"
 import * as Context from "effect/Context"
@@ -9,6 +10,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import type * as Scope from "effect/Scope"
+import { type Mode, MODES } from "../../domain/consent.ts"
 import type { Locale } from "../../domain/localized.ts"
 import { localeOf } from "../node/locale.ts"
 import { Bridge } from "./bridge.ts"
@@ -76,6 +78,7 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
   const registrations = "setRoot" in tools ? yield* guard("restrictions", registrationsOf(ctx)) : undefined
   const booted = Promise.allSettled([attempt("agents", () => ctx.get("loader")?.await())])
   let pipeline: ReturnType<typeof importPipeline> | undefined
+  let pageLocale: Locale | undefined
 
   return {
     ctx,
@@ -83,7 +86,15 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
 
     /** What has been found so far. Services come and go, and modules are loaded at their first use. */
     features(this: void): ReadonlyArray<string> {
-      for (const name of ["approval", "commands", "credentials", "settings", "userQuestions", "webServer"]) {
+      for (const name of [
+        "approval",
+        "commands",
+        "credentials",
+        "sandboxPolicy",
+        "settings",
+        "userQuestions",
+        "webServer",
+      ]) {
         note(name, ctx.get(name))
       }
       for (const name of ["schemas", "setExecutor", "setRoot"]) note(`tools.${name}`, name in tools)
@@ -162,8 +173,23 @@ const make = Effect.fnUntraced(function* (ctx: Cordis) {
       return session.requestHeader()?.system ?? fromMessages().map(textOf).join("\n")
     },
 
-    /** The language that the user chose in the page, else the system's. */
+    /** The agent's permission mode. Undefined if the host does not tell, or has one that we do not know. */
+    modeOf: ({ ctx: scope, session }: Agent): Mode | undefined =>
+      attempt("permission mode", () => {
+        const { mode } = scope.get("sandboxPolicy")?.resolve({ session }) ?? {}
+        const known = MODES.find((each) => each === mode)
+        if (!known) throw new Error(mode ? `the mode ${mode} is unknown` : "the sandboxPolicy service is missing")
+        return known
+      }),
+
+    /** Until the user picks a language, the page follows the browser's, and the host never learns which that is. */
+    notePageLocale(shown: string | null): void {
+      if (shown === "en" || shown === "zh") pageLocale = shown
+    },
+
+    /** The language of the page that connected last, else the one that the user chose, else the system's. */
     locale(this: void): Locale {
+      if (pageLocale) return pageLocale
       const chosen = attempt("language", () => {
         const { value } =
           ctx

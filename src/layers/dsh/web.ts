@@ -48,7 +48,10 @@ export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<M
 
   const respond = Effect.fnUntraced(function* (request: IncomingMessage, response: ServerResponse, peer?: Peer) {
     const refusal = refusalOf(request, host.trustedHosts()) ?? (yield* loginRefusalOf(request, peer))
-    if (!refusal) return (yield* listener)(request, response)
+    if (!refusal) {
+      host.notePageLocale(new URLSearchParams(request.url?.split("?")[1]).get("locale"))
+      return (yield* listener)(request, response)
+    }
     if (refusal.status === 401) response.setHeader("www-authenticate", "Bearer")
     response.writeHead(refusal.status, { "content-type": "application/json", connection: "close" })
     response.end(JSON.stringify(refusal.error))

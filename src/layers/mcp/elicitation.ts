@@ -29,8 +29,13 @@ async function ask(
   const candidates = known && open.has(known) ? [known] : [...open].filter(({ during }) => during === "call")
   const stillOpen = Effect.sync(() => candidates.filter((call) => open.has(call)))
   const calls = await Effect.runPromise(Effect.repeat(stillOpen, { schedule: WHILE_AMBIGUOUS, until: isOneSession }))
-  if (!isOneSession(calls))
-    log("[switchboard] A question was declined: it could be about the calls of several sessions.")
+  if (!isOneSession(calls)) {
+    const why = "it could be about the calls of several sessions"
+    log(`[switchboard] A question was declined: ${why}.`)
+    await Effect.runPromise(
+      Effect.forEach(calls, ({ caller }) => caller?.noteUnasked?.(question.server, why) ?? Effect.void),
+    )
+  }
   const asked = calls.findLast(({ caller }) => caller?.elicit)
   if (!asked?.caller?.elicit || !isOneSession(calls)) return { action: "decline" }
   const signal = AbortSignal.any([withdrawn, asked.signal])

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto"
 import picomatch from "picomatch"
 import type { Catalog, Tool } from "../../domain/catalog.ts"
+import type { ApprovalRule } from "../../domain/consent.ts"
 import type { Entry } from "../../domain/entry.ts"
 import { memoize } from "../memoize.ts"
 
@@ -11,8 +12,7 @@ export interface ServerTool {
   readonly publicName: string
   readonly off: boolean
   readonly pin: boolean
-  /** Why a call asks the user first, if it does. */
-  readonly ask: "rule" | "destructive" | undefined
+  readonly rule: ApprovalRule | undefined
   readonly forSubagents: boolean
 }
 
@@ -36,6 +36,9 @@ export function publicNameOf(server: string, tool: string): string {
 
 // A tool's name is no path: a star crosses slashes and dots.
 const GLOB = { bash: true, dot: true, posix: true, nonegate: true, noextglob: true, windows: false }
+
+/** The glob that matches this name alone. */
+export const literalGlob = (name: string): string => name.replace(/[\\*?[\]{}()|+!@]/g, "\\$&")
 
 /** A glob with `mcp__` in it is matched to the full name, any other to the bare one. */
 export function matcherOf(globs: ReadonlyArray<string> = []): (name: string, publicName: string) => boolean {
@@ -61,15 +64,13 @@ const compute = memoize(({ name: server, config: { tools: rules = {}, subagents 
   return memoize((catalog: Pick<Catalog, "tools">): ServerTools => {
     const all = catalog.tools.map((tool): ServerTool => {
       const names = [tool.name, publicNameOf(server, tool.name)] as const
-      const { destructiveHint, readOnlyHint } = tool.annotations ?? {}
-      const destructive = destructiveHint === true && readOnlyHint !== true && !approves(...names)
       return {
         server,
         tool,
         publicName: names[1],
         off: denies(...names) || (rules.allow !== undefined && !allows(...names)),
         pin: pins(...names),
-        ask: asks(...names) ? "rule" : destructive ? "destructive" : undefined,
+        rule: asks(...names) ? "ask" : approves(...names) ? "approve" : undefined,
         forSubagents: shares(...names),
       }
     })

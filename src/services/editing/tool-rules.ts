@@ -3,15 +3,13 @@ import type { ToolRules } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import type { Author, SetToolRule } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
-import { matcherOf, type ServerTool } from "../catalog/server-tools.ts"
+import { literalGlob, matcherOf, type ServerTool } from "../catalog/server-tools.ts"
 import { pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { toolsOf } from "../projects/snapshot.ts"
 import { suggest } from "../search/suggest.ts"
 import { changeOptions } from "./options.ts"
 
 type List = keyof ToolRules
-
-const literal = (name: string): string => name.replace(/[\\*?[\]{}()|+!@]/g, "\\$&")
 
 /** Changes the rules for one tool alone. A glob that stands in the way is left for the user to edit. */
 const applyRule = Effect.fnUntraced(function* (
@@ -22,10 +20,10 @@ const applyRule = Effect.fnUntraced(function* (
   const rules: { [L in List]?: ReadonlyArray<string> } = { ...before }
   const covers = (list: List): boolean => matcherOf(rules[list])(tool.name, publicName)
   const put = (list: List): void => {
-    if (!covers(list)) rules[list] = [...(rules[list] ?? []), literal(tool.name)]
+    if (!covers(list)) rules[list] = [...(rules[list] ?? []), literalGlob(tool.name)]
   }
   const take = (list: List): void => {
-    const kept = (rules[list] ?? []).filter((glob) => ![tool.name, literal(tool.name), publicName].includes(glob))
+    const kept = (rules[list] ?? []).filter((glob) => ![tool.name, literalGlob(tool.name), publicName].includes(glob))
     if (kept.length > 0) rules[list] = kept
     else delete rules[list]
   }
@@ -38,7 +36,6 @@ const applyRule = Effect.fnUntraced(function* (
   }
   if (rule === "off" && !on && rules.allow) put("allow")
   if (rule === "ask" && on) take("approve")
-  if (rule === "ask" && !on && tool.annotations?.destructiveHint) put("approve")
   return rules
 })
 

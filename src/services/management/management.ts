@@ -20,6 +20,7 @@ const FEATURES = {
   editing: () => import("../editing/actions.ts"),
   connections: () => import("../endpoints/actions.ts"),
   trust: () => import("../editing/trust.ts"),
+  approvals: () => import("../editing/grants.ts"),
   secrets: () => import("../editing/secrets.ts"),
   login: () => import("../login/actions.ts"),
   // It has no route: the API must not hand out its own token.

@@ -25,6 +25,8 @@ export interface Caller {
   readonly sessionId?: string | undefined
   /** Without it, a server's questions are declined. */
   readonly elicit?: ((question: Elicitation) => Effect.Effect<ElicitationAnswer>) | undefined
+  /** Is told when a question was declined without the user having seen it. */
+  readonly noteUnasked?: ((server: string, why: string) => Effect.Effect<void>) | undefined
 }
 
 export interface CallRequest extends Caller {

@@ -44,7 +44,7 @@ export type CallError = NotFound | InvalidInput | CallRefused | RequestError
 const MAX_MOVES = 20
 
 /** Only a read that nobody is asked about may go to another target than the one that it was meant for. */
-export const mayFollow = ({ tool, ask }: ServerTool): boolean => isReadOnly(tool) && ask === undefined
+export const mayFollow = ({ tool, rule }: ServerTool): boolean => isReadOnly(tool) && rule !== "ask"
 
 /** `isCertain` is false if it is not known which target the call was meant for. */
 export const switchedAway = ({ name, endpoint, layer }: Server, isCertain: boolean = true): CallRefused =>

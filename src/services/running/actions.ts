@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import { exactArguments } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
+import { marksOf } from "../../domain/consent.ts"
 import type { ToolList } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
 import { USERS_OWN } from "../../domain/status.ts"
@@ -47,8 +48,9 @@ export const tools = Effect.fnUntraced(function* (ref: Request.ServerRef) {
   if (!upstream.tools.catalog()) yield* upstream.request(() => Effect.void)
   const { withheld = [], instructions = "", hasResources = false, hasPrompts = false } = upstream.tools.catalog() ?? {}
   const views = [...toolsOf(bound).byName.values()].map((serverTool) => {
-    const { tool, publicName, off, pin, ask } = serverTool
-    return { ...tool, publicName, off, pin, ask: ask !== undefined, bytes: bytesOf(serverTool) }
+    const { tool, publicName, off, pin, rule } = serverTool
+    const ask = rule ? rule === "ask" : marksOf(tool) === "destructive"
+    return { ...tool, publicName, off, pin, ask, rule, bytes: bytesOf(serverTool) }
   })
   return {
     server: bound.server.name,

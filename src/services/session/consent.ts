@@ -1,57 +1,110 @@
 import * as Effect from "effect/Effect"
-import { isReadOnly, type JsonObject } from "../../domain/catalog.ts"
+import type { JsonObject } from "../../domain/catalog.ts"
+import { type AllowedBy, decide, type Lasting, marksOf, type Mode, type WhyAsk } from "../../domain/consent.ts"
 import { type CallRefused, refused } from "../../domain/errors.ts"
+import { explain } from "../../domain/explain.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { consentReason } from "../../domain/reasons/consent.ts"
+import { revealed } from "../../domain/revealed.ts"
+import { Incidents } from "../background/incidents.ts"
+import { destinationOf } from "../desired/server.ts"
 import type { Target } from "../projects/calls.ts"
+import { ConversationGrants } from "./consent-grants.ts"
+import type { ApprovalPrompt } from "./consent-prompts.ts"
+import { argumentsText, LONGEST_TEXT } from "./consent-text.ts"
+
+/** The user's word, or why they could not be asked. */
+export type Answer = "allowed" | "rejected" | "nobodyToAsk" | "inSubagent" | "promptsOff" | "fullAccess"
 
 /** The person behind an agent, as far as the host can reach them. */
 export interface User {
-  ask(question: Localized): Effect.Effect<"allowed" | "rejected" | "nobody">
-  /** Whether they have switched the host's prompts off in the root session. */
-  promptsOff(): boolean
+  ask(prompt: ApprovalPrompt): Effect.Effect<Answer>
+  /** The host's permission mode for the agent. Undefined if it cannot be read. */
+  mode(): Mode | undefined
 }
 
-const SHOWN_ARGUMENTS = 2000
+type Subject = Pick<Target, "server" | "serverTool">
+
+const GRANTS = "conversation grants"
+
+const refuseUnlessAllowed = (answer: Answer, remedy: string): Effect.Effect<void, CallRefused> =>
+  answer === "allowed"
+    ? Effect.void
+    : refused(answer === "rejected" ? consentReason(answer) : consentReason(answer, remedy))
 
 /** Asks, and refuses unless the answer is yes. `remedy` is for the model, in a run where nobody can be asked. */
-export const askUser = Effect.fnUntraced(function* (
-  user: User,
-  question: Localized,
-  remedy: string,
-): Effect.fn.Return<void, CallRefused> {
-  const answer = yield* user.ask(question)
-  if (answer === "allowed") return
-  return yield* answer === "rejected"
-    ? refused(consentReason("rejected"))
-    : refused(consentReason("nobodyToAsk", remedy))
-})
+export const askUser = (user: User, text: Localized, remedy: string): Effect.Effect<void, CallRefused> =>
+  Effect.flatMap(user.ask({ text, offers: [] }), (answer) => refuseUnlessAllowed(answer, remedy))
 
-/** Gets the user's approval for a call, where the endpoint, a rule or the server's own mark asks for it. */
-export function consent(
-  { server, serverTool }: Target,
-  args: JsonObject,
-  user: User,
-): Effect.Effect<void, CallRefused> {
-  const { name } = serverTool.tool
-  const ask = (why: Localized, remedy: string): Effect.Effect<void, CallRefused> => {
-    const shown = JSON.stringify(args)
-    const call = `${name} ${shown.slice(0, SHOWN_ARGUMENTS).toWellFormed()}${shown.length > SHOWN_ARGUMENTS ? "…" : ""}`
-    return askUser(user, say(`${why.en}: ${call}`, `${why.zh}：${call}`), remedy)
-  }
-  if (server.endpoint?.confirm && !isReadOnly(serverTool.tool)) {
-    const where = `${server.name} → ${server.endpoint.label}`
-    return ask(
-      consentReason("confirmEndpoint", where),
-      `The endpoint ${where} is marked confirm; the user can make the call in the web interface.`,
-    )
-  }
-  if (serverTool.ask === "rule") {
-    return ask(consentReason("askRule", server.name), `The user can take ${name} out of tools.ask of ${server.name}.`)
-  }
-  if (serverTool.ask === undefined || user.promptsOff()) return Effect.void
-  return ask(
-    consentReason("destructive", server.name),
-    `The server marks it destructive. To allow it, the user can add "${name}" to tools.approve of ${server.name}.`,
-  )
+const placeOf = ({ server: { name, endpoint } }: Subject): string => (endpoint ? `${name} → ${endpoint.label}` : name)
+
+function remedyFor(why: WhyAsk, subject: Subject): string {
+  const [server, tool] = [subject.server.name, subject.serverTool.tool.name]
+  return {
+    confirmEndpoint: `The endpoint ${placeOf(subject)} is marked confirm; the user can make the call in the web interface.`,
+    askRule: `The user can take ${tool} out of tools.ask of ${server}.`,
+    unknownMode:
+      "The host's permission mode cannot be read, so only read-only tools run unasked. `dsh-mcp doctor` says more.",
+    readOnlyMode: `The mode is Read only, and ${tool} is not marked read-only. The user can switch to Workspace write.`,
+    destructive: `It may be destructive. The user can add it to tools.approve: \`dsh-mcp approve ${server} ${tool}\`.`,
+  }[why]
 }
+
+function promptFor(subject: Subject, args: JsonObject, why: WhyAsk, offers: ReadonlyArray<Lasting>): ApprovalPrompt {
+  const { server, serverTool } = subject
+  const tool = revealed(serverTool.tool.name).replaceAll("\n", "\\n")
+  const title = consentReason(why, tool, placeOf(subject))
+  const withArguments = (longest: number): Localized =>
+    say(`${title.en}\n${argumentsText(args, "en", longest)}`, `${title.zh}\n${argumentsText(args, "zh", longest)}`)
+  const [text, whole] = [withArguments(LONGEST_TEXT), withArguments(Infinity)]
+  const means = {
+    conversation: consentReason("conversation", placeOf(subject)),
+    always: consentReason("always", tool, server.name, server.endpoint !== undefined),
+  }
+  return {
+    text,
+    whole: whole.en === text.en ? undefined : whole,
+    offers: offers.map((lasting) => ({ lasting, means: means[lasting] })),
+  }
+}
+
+/** Gives the function that gets consent for a call in this conversation, and says who or what allowed the call. */
+export const makeConsent = Effect.fnUntraced(function* (conversation: string, root: string) {
+  const incidents = yield* Incidents
+  // Grants that cannot be read allow nothing.
+  const grants = (yield* ConversationGrants).all.pipe(
+    Effect.tap(() => incidents.resolve(GRANTS)),
+    Effect.catch((error) => Effect.as(incidents.report(GRANTS, explain(error).cause), [])),
+  )
+
+  return Effect.fnUntraced(function* (
+    subject: Subject,
+    args: JsonObject,
+    user: User,
+  ): Effect.fn.Return<AllowedBy, CallRefused> {
+    const { server, serverTool } = subject
+    const { tool, rule } = serverTool
+    const mode = user.mode()
+    const call = { mode, marks: marksOf(tool), rule, isOnConfirmEndpoint: server.endpoint?.confirm === true }
+    // Most calls need no grant, and so no look at the disk.
+    const ungranted = decide({ ...call, grant: undefined })
+    if ("allowedBy" in ungranted) return ungranted.allowedBy
+
+    const [entry, destination = ""] = [server.id, destinationOf(server)]
+    const grant = (yield* grants).find(
+      (given) => given.conversation === conversation && given.entry === entry && given.destination === destination,
+    )
+    const decision = decide({ ...call, grant })
+    if ("allowedBy" in decision) return decision.allowedBy
+
+    const { why, offers } = decision
+    const wanted = { conversation, entry, destination, coversReadOnlyMode: why !== "destructive" }
+    const prompt = promptFor(subject, args, why, offers)
+    const answer = yield* user.ask({
+      ...prompt,
+      subject: { root, server: server.name, tool: tool.name, grant: wanted },
+    })
+    yield* refuseUnlessAllowed(answer, remedyFor(why, subject))
+    return "user"
+  })
+})

@@ -21,7 +21,7 @@ import { Refresher } from "../projects/refresher.ts"
 import { readableContents, resultForModel } from "../results/shape.ts"
 import { Pools } from "../upstreams/pools.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
-import { consent, type User } from "./consent.ts"
+import { makeConsent, type User } from "./consent.ts"
 import { trackContinuity } from "./continuity.ts"
 import { type HeadStart, makeHeadStart } from "./head-start.ts"
 import { pointerTo } from "./pointer.ts"
@@ -39,7 +39,7 @@ export interface SessionOptions extends ViewOptions {
 }
 
 /** What comes with each of the model's calls. */
-export interface CallContext extends Pick<Caller, "elicit"> {
+export interface CallContext extends Pick<Caller, "elicit" | "noteUnasked"> {
   readonly hostCall: HostCall
   readonly user: User
   /** A program of Code Mode made the call, and takes a result of any length. */
@@ -67,6 +67,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const scope = yield* Effect.scope
   const project = yield* (yield* Projects).open(options.cwd)
   const view = yield* makeView(project, options)
+  const consent = yield* makeConsent(options.conversation, project.root)
   const switches = trackSwitches(options.listedBefore !== undefined)
   const continuity = trackContinuity(options.conversation, options.listedBefore !== undefined && !options.isSubagent)
   /** The servers that this agent has called, the latest first. */
@@ -104,12 +105,16 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const deliver = Effect.fnUntraced(function* (
     target: Target,
     args: JsonObject,
-    { hostCall, elicit, isForProgram }: CallContext,
+    { hostCall, elicit, noteUnasked, isForProgram }: CallContext,
   ) {
     const { upstream, server, serverTool } = target
     called = [server.name, ...called.filter((name) => name !== server.name)]
     const maxBytes = isForProgram ? Infinity : (server.config.maxResultBytes ?? DEFAULTS.maxResultBytes)
-    const result = yield* target.send(args, { sessionId: options.id, elicit }, continuity.claimant(upstream))
+    const result = yield* target.send(
+      args,
+      { sessionId: options.id, elicit, noteUnasked },
+      continuity.claimant(upstream),
+    )
     yield* continuity.noteResult(upstream, result)
     yield* Scope.provide(fork("recent tools", view.noteCall(serverTool)), scope)
     const shaped = yield* Effect.provideContext(resultForModel(result, maxBytes), services)

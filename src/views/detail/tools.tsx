@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
+import { marksOf } from "../../domain/consent.ts"
 import type { ToolList, ToolView } from "../../domain/overview.ts"
 import type { SetToolRule } from "../../domain/requests.ts"
 import { bytes, listed, matches } from "../format.ts"
@@ -11,6 +12,7 @@ import { pick, t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
 import { bind, useAction } from "../state/hooks.ts"
+import { GrantList } from "./grants.tsx"
 import { type Parameter, parametersOf, shownValue } from "./parameters.ts"
 import { TryTool } from "./try-tool.tsx"
 
@@ -48,12 +50,15 @@ function ToolBody({ tool, ...rest }: ToolProps): VNode {
   )
 }
 
-function Annotations({ tool: { annotations = {} } }: Pick<ToolProps, "tool">): VNode {
+function Annotations({ tool }: Pick<ToolProps, "tool">): VNode {
+  const { annotations = {} } = tool
   return (
     <>
       {annotations.readOnlyHint && <Tag tone="info">{t("Read-only", "只读")}</Tag>}
-      {annotations.destructiveHint && !annotations.readOnlyHint && (
-        <Tag tone="danger">{t("Destructive", "破坏性")}</Tag>
+      {marksOf(tool) === "destructive" && (
+        <Tag tone="danger">
+          {annotations.destructiveHint ? t("Destructive", "破坏性") : t("May be destructive", "可能有破坏性")}
+        </Tag>
       )}
       {annotations.idempotentHint && <Tag>{t("Idempotent", "幂等")}</Tag>}
       {annotations.openWorldHint && <Tag>{t("Open world", "访问外部")}</Tag>}
@@ -64,20 +69,23 @@ function Annotations({ tool: { annotations = {} } }: Pick<ToolProps, "tool">): V
 function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly onChanged: () => void }): VNode {
   const action = useAction()
   const { name } = tool
-  function toggle(rule: SetToolRule["rule"]): Promise<void> {
-    const payload = { ...refOf(project.cwd, server), tool: name, rule, on: !tool[rule] }
-    return action.run(api.editing.setToolRule({ payload }), onChanged)
-  }
+  const ref = refOf(project.cwd, server)
+  const rules = { ...tool, ask: tool.rule === "ask" }
+  const toggle = (rule: SetToolRule["rule"]): Promise<void> =>
+    action.run(api.editing.setToolRule({ payload: { ...ref, tool: name, rule, on: !rules[rule] } }), onChanged)
+  const isGranted = tool.rule === "approve"
+  const toggleGrant = (): Promise<void> =>
+    action.run(api.approvals[isGranted ? "revoke" : "grant"]({ payload: { ...ref, tools: [name] } }), onChanged)
   return (
     <li class="card tool" aria-label={name} data-off={tool.off}>
       <div class="line">
         <b class="mono grow">{name}</b>
         <Switch
-          on={tool.ask}
-          label={t(`Ask before each call of ${name}`, `询问：每次调用 ${name} 前先征求同意`)}
+          on={rules.ask}
+          label={t(`Ask every time for ${name}, in every mode`, `每次询问：在任何模式下调用 ${name} 前都先征求同意`)}
           onPress={() => toggle("ask")}
         >
-          {t("Ask", "询问")}
+          {t("Ask every time", "每次询问")}
         </Switch>
         <Switch
           on={tool.pin}
@@ -95,6 +103,12 @@ function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly o
         <Annotations tool={tool} />
         {tool.annotations?.title && <span class="muted">{tool.annotations.title}</span>}
         <span class="muted">{bytes(tool.bytes)}</span>
+        <span class="grow" />
+        {marksOf(tool) === "destructive" && !rules.ask && (
+          <Switch on={isGranted} label={t(`Always allow ${name}`, `始终允许 ${name}`)} onPress={toggleGrant}>
+            {t("Always allow", "始终允许")}
+          </Switch>
+        )}
       </div>
       <FailureNotice of={action.failure} />
       <Disclosure summary={t("Parameters and a test call", "参数与手动调用")}>
@@ -127,6 +141,7 @@ export function Tools({ list, ...rest }: ToolsProps): VNode {
       <List key={query.value} items={shown}>
         {(tool) => <ToolCard key={tool.name} {...rest} tool={tool} />}
       </List>
+      <GrantList {...rest} list={list} />
       <Paged items={list.withheld} size={5}>
         {(page) =>
           page.map(({ name, reason }) => (

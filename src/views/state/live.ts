@@ -3,7 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import * as Stream from "effect/Stream"
 import { useLayoutEffect } from "preact/hooks"
+import type { Locale } from "../../domain/localized.ts"
 import type { Overview, OverviewEvent } from "../../domain/overview.ts"
+import { locale } from "../locale.ts"
 import type { Project } from "../project.ts"
 import { api, type Failure } from "./api.ts"
 
@@ -44,8 +46,8 @@ const heartbeat = Effect.suspend(() => api.inspection.projects()).pipe(
   Effect.forever,
 )
 
-const follow = (cwd: ReadonlyArray<string>): Effect.Effect<unknown> =>
-  Stream.unwrap(api.live.events({ query: { cwd } })).pipe(
+const follow = (query: { readonly cwd: ReadonlyArray<string>; readonly locale: Locale }): Effect.Effect<unknown> =>
+  Stream.unwrap(api.live.events({ query })).pipe(
     Stream.runForEach((event) => Effect.sync(() => receive(event))),
     Effect.raceFirst(heartbeat),
     Effect.match({
@@ -64,7 +66,9 @@ const follow = (cwd: ReadonlyArray<string>): Effect.Effect<unknown> =>
 const foldersKey = computed(() => JSON.stringify([...new Set(watched.value)].sort()))
 effect(() => {
   if (isTabHidden.value || foldersKey.value === "[]") return undefined
-  return untracked(() => Effect.runCallback(follow([...new Set(watched.value)])))
+  // The stream also tells the host our language, for its prompts, and so starts again when that changes.
+  const shown = locale.value
+  return untracked(() => Effect.runCallback(follow({ cwd: [...new Set(watched.value)], locale: shown })))
 })
 
 /** A project's state, kept current. An empty `cwd` is the host's own folder. */

@@ -22,11 +22,11 @@ it.each([
   expect(serverTools(rules).allowed.map(({ tool }) => tool.name)).toEqual(allowed)
 })
 
-it("asks for a destructive tool unless it is approved, and ask wins over approve", () => {
-  const ask = (rules) => serverTools(rules).byName.get("drop_all").ask
-  expect([ask({}), ask({ approve: ["drop_*"] }), ask({ approve: ["*"], ask: ["drop_all"] })]).toEqual([
-    "destructive",
+it("lets ask win over approve", () => {
+  const rule = (rules) => serverTools(rules).byName.get("drop_all").rule
+  expect([rule({}), rule({ approve: ["drop_*"] }), rule({ approve: ["*"], ask: ["drop_all"] })]).toEqual([
     undefined,
-    "rule",
+    "approve",
+    "ask",
   ])
 })

@@ -49,7 +49,7 @@ it.effect("lets a read follow, unless the user is asked about it", () =>
     const switches = trackSwitches(false)
     switches.begin(planOf(staging))
     expect(yield* verdict(switches, prod, READ)).toBe("sent")
-    expect(yield* verdict(switches, prod, { ...READ, ask: "rule" })).toContain("not sent")
+    expect(yield* verdict(switches, prod, { ...READ, rule: "ask" })).toContain("not sent")
   }),
 )
 

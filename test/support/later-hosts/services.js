@@ -28,8 +28,22 @@ function laterLoader(loader) {
     useSession: (select) => props.useSession((state) => select(session(state))),
     useSessions: (select) => props.useSessions((state) => select(sessions(state))),
   })
+  // The composer is handed one object for what is due, which answers by itself.
+  // client/ui-approval/src/client/index.ts @a713d40, and contract/slots.ts @eaefd91
+  function laterComposer({ interactions: [wait] }) {
+    if (!wait) return { pendingInteraction: undefined }
+    const { kind, key, sessionId, payload } = wait
+    const { approvalId, toolName, callId, reason } = payload
+    const answer = (outcome) => wait.respond({ ok: true, value: { sessionId, approvalId, outcome } })
+    return { pendingInteraction: { kind, key, sessionId, toolName, callId, reason, answer } }
+  }
+  const laterOptions = ({ select, ...rest }) => ({
+    ...rest,
+    ...(select && { select: (props) => select(laterComposer(props)) }),
+  })
   const laterContext = (ctx) => ({
     effect: (acquire) => ctx.effect(acquire),
+    on: (...args) => ctx.on(...args),
     locale: {
       register: (...args) => ctx.locale.register(...args),
       subscribe: (listener) => ctx.locale.subscribe(listener),
@@ -38,7 +52,7 @@ function laterLoader(loader) {
     },
     slots: {
       inject: (...args) => ctx.slots.inject(...args),
-      register: (options, view) => ctx.slots.register(options, (props) => view(laterProps(props))),
+      register: (options, view) => ctx.slots.register(laterOptions(options), (props) => view(laterProps(props))),
     },
   })
   const laterPlugin = ({ inject, apply }) => ({ inject, apply: (ctx) => apply(laterContext(ctx)) })

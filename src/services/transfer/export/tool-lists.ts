@@ -38,7 +38,7 @@ export function toolListsOf(entry: Entry, known: ReadonlyArray<string>) {
     open: names(({ off }) => !off),
     hidden: names(({ off }) => off),
     denied: matching(globsOf(entry, "deny")),
-    asking: names(({ off, ask }) => !off && ask === "rule"),
+    asking: names(({ off, rule }) => !off && rule === "ask"),
     globs: { allow: isClosed ? starred("allow") : undefined, deny: starred("deny"), ask: starred("ask") },
   }
 }
@@ -60,7 +60,7 @@ export function ruleNotes(
         .replace(/\{([^,}]*).*?\}/g, "$1"),
     )
   const probes = [...known, ...samples, "~"]
-  const strictness = ({ off, ask }: ServerTool): number => (off ? 2 : ask ? 1 : 0)
+  const strictness = ({ off, rule }: ServerTool): number => (off ? 2 : rule === "ask" ? 1 : 0)
   const there = judge(exported, probes).map(strictness)
   const gaps = judge(entry, probes).map((tool, index) => ({ tool, gap: (there[index] ?? 0) - strictness(tool) }))
   const opened = gaps.filter(({ gap }) => gap < 0)

@@ -74,7 +74,7 @@ describe("starting", () => {
     expect(await refusal(local({ command: "node", args: ["a\0b"] }))).toMatchObject({ _tag: "SpawnFailed" })
   })
 
-  it("names a command that is reported missing after the spawn, as on Windows", async () => {
+  it("names a command that is reported missing after the spawn", async () => {
     const missing = Object.assign(new Error("spawn ENOENT"), { code: "ENOENT" })
     const report = ({ process: child }) => child.once("spawn", () => child.emit("error", missing))
     subscribe("child_process", report)

@@ -67,7 +67,7 @@ export const openProcess = Effect.fnUntraced(function* (
       windowsHide: true,
     })
     if (child.pid === undefined) throw (await once(child, "error"))[0]
-    // On Windows a missing command is reported only after cmd.exe has started. With no listener, it would end the host.
+    // With no listener, an error after the start would end the host.
     child.on("error", (error) => tracker.abort(failed(error)))
     const tree = new ProcessTree(child, child.pid, tag)
     return { child, tree, transport: new ProcessTransport(child, request, tracker) }

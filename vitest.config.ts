@@ -2,7 +2,17 @@ import os from "node:os"
 import { defineConfig } from "vitest/config"
 
 /** The tests that touch the host's surface. They also run on a stand-in for each later generation of the host. */
-const ON_EVERY_HOST = ["approvals", "exposure", "host", "host-login", "page-host", "page-lights", "parity", "results"]
+const ON_EVERY_HOST = [
+  "approvals",
+  "exposure",
+  "host",
+  "host-login",
+  "page-conversation",
+  "page-host",
+  "page-lights",
+  "parity",
+  "results",
+]
 
 export default defineConfig({
   test: {

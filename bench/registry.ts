@@ -29,13 +29,21 @@ function generateListings(count: number) {
   }).concat(BY_NAME)
 }
 
-/** Runs in the host. Gives the longest delay of its event loop since the last call, in milliseconds. */
+/** Runs in the host. Gives the longest turn of its event loop since the last call: by the clock, and in CPU time. */
 function longestStall() {
-  const { monitorEventLoopDelay } = process.getBuiltinModule("node:perf_hooks")
-  const longest = (globalThis.delays?.max ?? 0) / 1e6
-  globalThis.delays?.disable()
-  globalThis.delays = monitorEventLoopDelay({ resolution: 1 })
-  globalThis.delays.enable()
+  const longest = globalThis.stalls
+  clearInterval(globalThis.stallTimer)
+  const read = () => ({
+    wall: performance.now(),
+    cpu: (process.threadCpuUsage().user + process.threadCpuUsage().system) / 1000,
+  })
+  const stalls = (globalThis.stalls = { wall: 0, cpu: 0 })
+  let last = read()
+  globalThis.stallTimer = setInterval(() => {
+    const now = read()
+    for (const clock of ["wall", "cpu"]) stalls[clock] = Math.max(stalls[clock], now[clock] - last[clock])
+    last = now
+  }, 1)
   return longest
 }
 
@@ -75,6 +83,7 @@ async function measureAt(count: number, rounds: number): Promise<Row[]> {
   if (copy.listings !== count || firstMs === Infinity) throw new Error("The first search did not get the whole list.")
   add("a first `dsh-mcp find`, to its first result", firstMs)
   add("the same, to the end of the download", allMs)
+  add("`dsh-mcp list`, for comparison", await each(() => world.cli(["list"])))
   add("a warm `dsh-mcp find`", await each(find))
   const changing = (query: string, round: number) => {
     registry.publish({ ...BY_NAME, version: `2.0.${round}` })
@@ -89,12 +98,14 @@ async function measureAt(count: number, rounds: number): Promise<Row[]> {
   await web.api.get("registry")
   await web.evaluate(longestStall)
   await sleep(5000)
-  add("the host's longest stall in 5 s of doing nothing", await web.evaluate(longestStall))
+  add("the host's longest stall in 5 s of doing nothing", (await web.evaluate(longestStall)).wall)
   const search = (query: string, offline = false) => web.api.post("registry/find", { query, offline })
   await search(QUERIES[0])
   while (!(await search(QUERIES[0], true)).copy.asOf);
   const searchMs = await each((query) => search(query))
-  add("its longest stall through a download and searches", await web.evaluate(longestStall))
+  const { wall, cpu } = await web.evaluate(longestStall)
+  add("its longest stall through a download and searches", wall)
+  add("the same, in CPU time", cpu)
   add("a warm search through the API", searchMs)
   return rows
 }

@@ -12,6 +12,7 @@ import { disable, enable } from "./commands/enable.ts"
 import { exportServers } from "./commands/export.ts"
 import { find } from "./commands/find.ts"
 import { get } from "./commands/get.ts"
+import { history } from "./commands/history.ts"
 import { importServers } from "./commands/import.ts"
 import { install } from "./commands/install.ts"
 import { list } from "./commands/list.ts"
@@ -47,7 +48,7 @@ export const root = Command.make(PROGRAM).pipe(
       commands: [list, get, find, install, update, add, edit, remove, enable, disable, connection],
     },
     { group: t("Tools", "工具"), commands: [tools, search, call, approve, plugin, docs] },
-    { group: t("Health", "诊断"), commands: [status, test, logs, restart, stop, doctor] },
+    { group: t("Health", "诊断"), commands: [status, test, logs, history, restart, stop, doctor] },
     {
       group: t("Trust and credentials", "信任与凭据"),
       commands: [trust, untrust, trusted, secret, login, logout, apiToken],

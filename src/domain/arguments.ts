@@ -70,6 +70,10 @@ const variantsOf = (schema: unknown): ReadonlyArray<JsonObject> =>
 /** Node 20 has no way to write a number that it cannot hold. */
 const rawJson: unknown = Reflect.get(JSON, "rawJSON")
 
+/** What `JSON.rawJSON` made has no prototype, unlike any parsed object. */
+export const isRawNumber = (value: unknown): boolean =>
+  Predicate.hasProperty(value, "rawJSON") && Object.getPrototypeOf(value) === null
+
 /** For `JSON.parse`, where the typed text is at hand: keeps each digit of a long number. */
 export function keepingDigits(
   _key: string,
@@ -91,8 +95,7 @@ export function exactArguments(inputSchema: JsonObject, args: JsonObject): Effec
       const items = schemas.flatMap((schema) => variantsOf(schema["items"]))
       return value.map((item, at) => exact(item, items, `${place}[${at}]`))
     }
-    // What `keepingDigits` made has no prototype, unlike any parsed object.
-    if (Predicate.hasProperty(value, "rawJSON") && Object.getPrototypeOf(value) === null) return value
+    if (isRawNumber(value)) return value
     if (Predicate.isObject(value)) return exactFields(value, schemas, `${place}.`)
     if (Predicate.isNumber(value) && wasRounded(value)) refusals.push(callReason("roundedNumber", place))
     if (!isLongInteger(value) || !wantsNumber(schemas.flatMap(({ type }) => type))) return value

@@ -5,6 +5,7 @@ import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
 import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
 import { invalid } from "../domain/errors.ts"
+import type { CallFilter } from "../domain/history.ts"
 import type { Overview } from "../domain/overview.ts"
 import type { Author, InProject } from "../domain/requests.ts"
 import { MASK, replaceInText } from "../domain/secrets.ts"
@@ -13,6 +14,8 @@ import type { Management } from "../services/management/management.ts"
 import { memoize } from "../services/memoize.ts"
 import { Api, ExplainBadRequest } from "./api.ts"
 import { API_PREFIX } from "./prefix.ts"
+
+const LISTED_CALLS = 100
 
 type Input<Request> = { readonly query: Request } | { readonly payload: Request }
 
@@ -52,6 +55,11 @@ export function layerApi(actions: Management["Service"]) {
   const handlersOf = <Name extends keyof typeof Api.groups>(name: Name) => forward(Api.groups[name], actions[name])
   const overview = ({ query }: { readonly query: InProject }) =>
     Effect.map(actions.inspection.overview(query), responseOf)
+  // Encoding through the schema would lose the digits of a long number among the arguments.
+  const calls = ({ query }: { readonly query: CallFilter }) =>
+    Effect.map(actions.history.calls({ ...query, limit: query.limit ?? LISTED_CALLS }), (list) =>
+      HttpServerResponse.jsonUnsafe(list),
+    )
   return HttpApiBuilder.layer(Api, { openapiPath: `${API_PREFIX}/openapi.json` }).pipe(
     Layer.provide([
       group(Api, "inspection", (all) => all.handleAll({ ...handlersOf("inspection"), overview })),
@@ -59,6 +67,7 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "diagnosis", (all) => all.handleAll(handlersOf("diagnosis"))),
       group(Api, "qmt", (all) => all.handleAll(handlersOf("qmt"))),
       group(Api, "running", (all) => all.handleAll(handlersOf("running"))),
+      group(Api, "history", (all) => all.handleAll({ ...handlersOf("history"), calls })),
       group(Api, "packages", (all) => all.handleAll(handlersOf("packages"))),
       group(Api, "editing", (all) => all.handleAll(handlersOf("editing"))),
       group(Api, "connections", (all) => all.handleAll(handlersOf("connections"))),

@@ -7,6 +7,7 @@ import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
 import { Exported, ExportFile } from "../domain/export.ts"
 import { Grant, Grants, KeepAnswer, OpenPrompt, PromptRef, Revoke } from "../domain/grants.ts"
+import { CallFilter, CallList, HistoryScope, HistoryStatus, Usage, UsageQuery } from "../domain/history.ts"
 import {
   ApplyRelease,
   CheckReleases,
@@ -44,7 +45,6 @@ export const inspection = group("inspection").add(
   get("overview", "/servers", { query: inProject, success: View.Overview }),
   get("get", "/servers/get", { query: server, success: View.ServerView, error: finding }),
   get("logs", "/servers/logs", { query: Request.InstanceRef.fields, success: list(LogLine), error: finding }),
-  get("recentCalls", "/servers/calls", { query: server, success: list(CallRecord), error: finding }),
   get("search", "/search", {
     query: { ...inProject, ...Request.Search.fields },
     success: View.SearchResult,
@@ -100,6 +100,23 @@ export const running = group("running").add(
     error: asking,
   }),
   post("getPrompt", "/servers/prompt", { payload: Request.GetPrompt, success: Schema.String, error: asking }),
+)
+
+export const history = group("history").add(
+  get("calls", "/history", { query: CallFilter.fields, success: CallList, error: writing }),
+  get("csv", "/history/csv", {
+    query: CallFilter.fields,
+    success: Schema.Uint8Array.pipe(HttpApiSchema.asUint8Array({ contentType: "text/csv; charset=utf-8" })),
+    error: writing,
+  }),
+  get("usage", "/history/usage", { query: UsageQuery.fields, success: Usage, error: E.FileError }),
+  get("historyStatus", "/history/status", { query: HistoryScope.fields, success: HistoryStatus, error: E.FileError }),
+  get("recentCalls", "/servers/calls", { query: server, success: list(CallRecord), error: [...finding, E.FileError] }),
+  post("setRecording", "/history/recording", {
+    payload: Schema.Struct({ enabled: Schema.Boolean }),
+    error: E.FileError,
+  }),
+  post("clearHistory", "/history/clear", { payload: HistoryScope, error: E.FileError }),
 )
 
 export const packages = group("packages").add(

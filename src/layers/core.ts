@@ -7,6 +7,7 @@ import { ConnectionStore } from "../services/connections/connection-store.ts"
 import { DesiredState } from "../services/desired/desired-state.ts"
 import { Resolver } from "../services/desired/resolver.ts"
 import { TrustStore } from "../services/desired/trust-store.ts"
+import { History } from "../services/history/history.ts"
 import { Calls } from "../services/projects/calls.ts"
 import { Projects } from "../services/projects/projects.ts"
 import { Redactor } from "../services/secrets/redactor.ts"
@@ -20,6 +21,7 @@ import { StatusFiles } from "../services/status/status-files.ts"
 import { Pools } from "../services/upstreams/pools.ts"
 import { Refusals } from "../services/upstreams/refusals.ts"
 import { Upstreams } from "../services/upstreams/upstreams.ts"
+import { layerJournals } from "./node/journals.ts"
 import { layerNotifier } from "./node/notifier.ts"
 import { layerPackages } from "./node/npx/layer.ts"
 
@@ -39,6 +41,7 @@ export const layerStores = Layer.mergeAll(
   CatalogCache.layer,
   ServerLogs.layer,
   HostOrders.layer,
+  Layer.provideMerge(History.layer, layerJournals),
 ).pipe(Layer.provideMerge(Layer.merge(StatusFiles.layer, StatusCache.layer)), Layer.provideMerge(layerBase))
 
 /** The stages from declared servers to calls, over the stores and a `Connector`. */

@@ -27,7 +27,7 @@ const TONES: Record<State, Tone> = {
   disabled: "off",
 }
 
-const asLabel = (words: Localized): string => pick(words).replace(/^./, (initial) => initial.toUpperCase())
+export const asLabel = (words: Localized): string => pick(words).replace(/^./, (initial) => initial.toUpperCase())
 
 export const stateHealth = (state: State): Health => ({ tone: TONES[state], label: asLabel(STATE_NAMES[state]) })
 

@@ -15,7 +15,7 @@ export interface OfServer extends InProject {
   readonly server: ServerView
 }
 
-export type HomeTab = "servers" | "discover" | "connections" | "search" | "access" | "upkeep"
+export type HomeTab = "servers" | "discover" | "connections" | "history" | "search" | "access" | "upkeep"
 export type AddTab = "form" | "paste" | "import" | "plugin"
 
 export type Route =

@@ -8,6 +8,7 @@ import { DetailScreen } from "./detail/detail-screen.tsx"
 import { Discover } from "./discover/discover.tsx"
 import { Discovery } from "./discover/discovery.ts"
 import { pathTail } from "./format.ts"
+import { History } from "./history/history.tsx"
 import { SelectField } from "./kit/fields.tsx"
 import { type Tab, Tabs } from "./kit/layout.tsx"
 import { FailureNotice, Incidents, Loading } from "./kit/notice.tsx"
@@ -56,6 +57,7 @@ const homeTabs = (project: Project, go: Navigating["go"], discovery: Discovery):
   ["servers", t("Servers", "服务"), <ServerList key={project.cwd} project={project} go={go} />],
   ["discover", t("Discover", "发现"), <Discover project={project} go={go} discovery={discovery} />],
   ["connections", t("Connections", "连接"), <Connections project={project} />],
+  ["history", t("History", "调用记录"), <History key={project.cwd} project={project} go={go} />],
   ["search", t("Tool search", "工具搜索"), <ToolSearch key={project.cwd} project={project} go={go} />],
   ["access", t("Secrets and trust", "密钥与信任"), [<Secrets />, <Trust />]],
   [

@@ -311,7 +311,10 @@ pageSuite("the settings section", (suite) => {
     await tab(ui, "Log")
     await see(ui.getByRole("log"), `started ${MARKUP}`)
     await tab(ui, "Calls")
-    await ui.getByRole("row", { name: /order .* OK/ }).waitFor()
+    await ui
+      .getByRole("listitem")
+      .filter({ hasText: /order.*OK/ })
+      .waitFor()
     await expectAccessible(page)
     expect(await page.evaluate("window.ran")).toBeUndefined()
 

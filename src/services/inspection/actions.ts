@@ -1,1 +1,1 @@
-export { get, logs, overview, projects, recentCalls, search } from "./overview.ts"
+export { get, logs, overview, projects, search } from "./overview.ts"

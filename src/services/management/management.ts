@@ -16,6 +16,7 @@ const FEATURES = {
   diagnosis: () => import("../inspection/doctor.ts"),
   qmt: () => import("../qmt/actions.ts"),
   running: () => import("../running/actions.ts"),
+  history: () => import("../inspection/history.ts"),
   packages: () => import("../packages/actions.ts"),
   editing: () => import("../editing/actions.ts"),
   connections: () => import("../endpoints/actions.ts"),

@@ -6,6 +6,7 @@ import * as Stream from "effect/Stream"
 import { Background } from "../background/background.ts"
 import { Incidents } from "../background/incidents.ts"
 import { CatalogCache } from "../catalog/catalog-cache.ts"
+import { History } from "../history/history.ts"
 import { Notifier } from "../ports/notifier.ts"
 import { Projects } from "../projects/projects.ts"
 import { pruneResults } from "../results/result-files.ts"
@@ -29,6 +30,7 @@ export const layerMonitor = Layer.effectDiscard(
     const statusFiles = yield* StatusFiles
     const notifier = yield* Notifier
     const incidents = yield* Incidents
+    const history = yield* History
     const { fork } = yield* Background
     const caches = [
       yield* CatalogCache,
@@ -62,6 +64,6 @@ export const layerMonitor = Layer.effectDiscard(
     )
     yield* fork("status file", Effect.forever(share), { restart: true })
     yield* fork("orders", followOrders, { restart: true })
-    yield* fork("cache pruning", Effect.delay(Effect.andThen(prune, pruneResults), "1 minute"))
+    yield* fork("cache pruning", Effect.delay(Effect.all([prune, pruneResults, history.prune]), "1 minute"))
   }),
 )

@@ -1,16 +1,13 @@
-import * as Cause from "effect/Cause"
-import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
-import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { type Catalog, isReadOnly, type JsonObject } from "../../domain/catalog.ts"
-import { type CallRefused, type InvalidInput, NotFound, refused, Rejected } from "../../domain/errors.ts"
+import type { AllowedBy } from "../../domain/consent.ts"
+import { type CallRefused, type InvalidInput, NotFound, refused } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
-import { type CallRecord, isoTime } from "../../domain/status.ts"
 import { callReason } from "../../domain/reasons/call.ts"
 import { type ServerTool, serverToolsOf } from "../catalog/server-tools.ts"
 import { destinationOf, type Server } from "../desired/server.ts"
@@ -18,11 +15,17 @@ import type { Caller, Link, RequestError } from "../ports/connector.ts"
 import { suggest } from "../search/suggest.ts"
 import type { Claimant, Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
+import { makeRecorder } from "./call-record.ts"
 import type { Project } from "./projects.ts"
 import { type BoundServer, ownerOf, toolsOf, upstreamOf } from "./snapshot.ts"
 
 /** The server, its rules or the tool changed before the call was sent, so the call starts over. */
 export class Moved extends Data.TaggedError("Moved") {}
+
+interface Sender extends Caller {
+  readonly timeoutMs?: number | undefined
+  readonly approvedBy?: AllowedBy
+}
 
 /** A tool that has been found and is allowed. */
 export interface Target {
@@ -32,9 +35,15 @@ export interface Target {
   readonly serverTool: ServerTool
   send(
     args: JsonObject,
-    caller: Caller & { readonly timeoutMs?: number | undefined },
+    sender: Sender,
     claimant: Claimant,
-  ): Effect.Effect<JsonObject, RequestError | Moved>
+  ): Effect.Effect<JsonObject, RequestError | CallRefused | Moved>
+  /** Records an agent's call that will not be sent. */
+  noteRefusal(
+    args: JsonObject,
+    agent: { readonly id: string; readonly conversation: string },
+    refusal: CallRefused,
+  ): Effect.Effect<void>
 }
 
 export type UseTarget<A, E> = (target: Target) => Effect.Effect<A, E | Moved, Scope.Scope>
@@ -75,13 +84,6 @@ function findTool(bound: BoundServer, name: string): Effect.Effect<ServerTool, C
   return new NotFound({ kind: "tool", wanted: name, suggestions: suggest(name, names) })
 }
 
-function outcomeOf(exit: Exit.Exit<JsonObject, RequestError | Moved>): CallRecord["outcome"] | undefined {
-  if (Exit.isSuccess(exit)) return exit.value["isError"] === true ? "error" : "ok"
-  if (Cause.hasInterrupts(exit.cause)) return "cancelled"
-  const error = Cause.squash(exit.cause)
-  return error instanceof Moved ? undefined : error instanceof Rejected ? "error" : "unanswered"
-}
-
 /** A call that is refused leaves the server unauthorized, until one succeeds. */
 const trackingRefusal = <A>(upstream: Upstream, call: Effect.Effect<A, RequestError>): typeof call =>
   call.pipe(
@@ -105,7 +107,7 @@ const following = <A, E>(
 
 const make = Effect.gen(function* () {
   const upstreams = yield* Upstreams
-  const clock = yield* Clock.Clock
+  const recorderFor = yield* makeRecorder
 
   const reach = Effect.fnUntraced(function* (project: Project, name: string, aim: Aim = {}) {
     const bound = yield* Effect.flatMap(project.current, (snapshot) => ownerOf(snapshot, name))
@@ -140,21 +142,19 @@ const make = Effect.gen(function* () {
       return now && Equal.equals(now.tool.annotations, serverTool.tool.annotations) ? Effect.void : new Moved()
     })
     const timeoutMs = server.config.toolCallTimeoutMs ?? DEFAULTS.toolCallTimeoutMs
-    const send: Target["send"] = (args, caller, claimant) =>
-      Effect.suspend(() => {
-        const began = clock.currentTimeMillisUnsafe()
-        const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs: caller.timeoutMs ?? timeoutMs }
-        return Effect.onExit(
-          upstream.request((link) => trackingRefusal(upstream, link.callTool(call)), unchanged, claimant),
-          (exit) =>
-            Effect.sync(() => {
-              const outcome = outcomeOf(exit)
-              const ms = clock.currentTimeMillisUnsafe() - began
-              if (outcome) upstream.record({ tool: serverTool.tool.name, at: isoTime(began), ms, outcome })
-            }),
-        )
+    const recorder = recorderFor(project.root, server, serverTool.tool)
+    const send: Target["send"] = (args, { approvedBy, ...caller }, claimant) => {
+      const call = { ...caller, tool: serverTool.tool, arguments: args, timeoutMs: caller.timeoutMs ?? timeoutMs }
+      const origin = { id: caller.sessionId, conversation: claimant.conversation, approvedBy }
+      return recorder.sending(args, origin, ({ starting, onUnsent }) => {
+        const callOn = (link: Link) =>
+          Effect.tapError(trackingRefusal(upstream, link.callTool(call)), (error) =>
+            error._tag === "Unanswered" && !error.mayHaveRun ? Effect.sync(onUnsent) : Effect.void,
+          )
+        return upstream.request<JsonObject, Moved | CallRefused>(callOn, unchanged, claimant, starting)
       })
-    return { server, upstream, catalog, serverTool, send }
+    }
+    return { server, upstream, catalog, serverTool, send, noteRefusal: recorder.refusal }
   })
 
   return {

@@ -4,7 +4,8 @@ import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { exactArguments } from "../../domain/arguments.ts"
 import type { JsonObject, ResourceContent, Tool } from "../../domain/catalog.ts"
-import { type ActionError, refused } from "../../domain/errors.ts"
+import type { AllowedBy } from "../../domain/consent.ts"
+import { type ActionError, type CallRefused, refused } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
 import type { Search } from "../../domain/requests.ts"
 import { callReason } from "../../domain/reasons/call.ts"
@@ -105,6 +106,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const deliver = Effect.fnUntraced(function* (
     target: Target,
     args: JsonObject,
+    approvedBy: AllowedBy,
     { hostCall, elicit, noteUnasked, isForProgram }: CallContext,
   ) {
     const { upstream, server, serverTool } = target
@@ -112,7 +114,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     const maxBytes = isForProgram ? Infinity : (server.config.maxResultBytes ?? DEFAULTS.maxResultBytes)
     const result = yield* target.send(
       args,
-      { sessionId: options.id, elicit, noteUnasked },
+      { sessionId: options.id, elicit, noteUnasked, approvedBy },
       continuity.claimant(upstream),
     )
     yield* continuity.noteResult(upstream, result)
@@ -174,10 +176,11 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
         server,
         tool,
         Effect.fnUntraced(function* (target) {
-          yield* switches.check(target)
+          const noteRefusal = (refusal: CallRefused) => target.noteRefusal(args, options, refusal)
+          yield* Effect.tapError(switches.check(target), noteRefusal)
           const exact = yield* exactArguments(target.serverTool.tool.inputSchema, args)
-          yield* consent(target, args, context.user)
-          return yield* deliver(target, exact, context)
+          const approvedBy = yield* Effect.tapError(consent(target, args, context.user), noteRefusal)
+          return yield* deliver(target, exact, approvedBy, context)
         }),
       ),
 

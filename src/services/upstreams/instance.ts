@@ -156,15 +156,17 @@ export const makeInstance = Effect.fnUntraced(function* (options: InstanceOption
       )
     })
 
-  /** `guard` runs just before anything is sent, and while a connect takes its time. */
+  /** `guard` runs while a connect takes its time. It and then `beforeSend` run just before anything is sent. */
   const request = Effect.fnUntraced(function* <A, E>(
     send: (link: Link) => Effect.Effect<A, RequestError>,
     guard: Effect.Effect<void, E>,
+    beforeSend: Effect.Effect<void, E>,
   ): Effect.fn.Return<A, RequestError | E> {
     const connected = Effect.mapError(connect, (reason) => new Unanswered({ server, mayHaveRun: false, reason }))
+    const cleared = Effect.andThen(guard, beforeSend)
     for (let isResent = false; ; isResent = true) {
       const active = current() ?? (yield* Effect.raceFirst(connected, ticker.every(guard)))
-      const outcome = yield* active.track(Effect.andThen(guard, () => Effect.result(send(active.link))))
+      const outcome = yield* active.track(Effect.andThen(cleared, () => Effect.result(send(active.link))))
       if (outcome._tag === "Success" || outcome.failure._tag === "Rejected") {
         yield* dispatchFor(active, { type: "answered" })
         return yield* Effect.fromResult(outcome)

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Stream from "effect/Stream"
 import { type ServerError, Unanswered, type Unauthorized } from "../../domain/errors.ts"
-import type { CallRecord } from "../../domain/status.ts"
 import { knownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import type { Link, RequestError } from "../ports/connector.ts"
@@ -12,8 +11,6 @@ import { type Claim, instanceFor } from "./placement.ts"
 import { makePool, type Need } from "./pool.ts"
 import { Refusals } from "./refusals.ts"
 import type { InstanceState } from "./state.ts"
-
-const RECENT_CALLS = 100
 
 /** How long an instance that was started ahead of any call waits for one. */
 export const UNCLAIMED_MS = 5 * 60_000
@@ -30,7 +27,6 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
   const refusals = yield* Refusals
   const tools = yield* knownTools(spec)
   const pool = yield* makePool(spec, tools)
-  const recentCalls: Array<CallRecord> = []
   const idleMs = spec.idleTimeoutMs || Infinity
 
   const closed = yield* Effect.acquireRelease(Latch.make(), Latch.open)
@@ -63,16 +59,18 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     send: (link: Link) => Effect.Effect<A, RequestError>,
     guard: Effect.Effect<void, E> = Effect.void,
     claimant?: Claimant,
+    beforeSend: Effect.Effect<void, E> = Effect.void,
   ) {
     const instance = yield* Effect.mapError(
       pool.take({ keepMs: idleMs, claim: claimant, uses: true }),
       (reason) => new Unanswered({ server, mayHaveRun: false, reason }),
     )
-    return yield* instance.request((link) => {
+    const sendOn: typeof send = (link) => {
       const state = pool.state().instances.find(({ id }) => id === instance.id)
       if (state) claimant?.onSend?.(state)
       return send(link)
-    }, guard)
+    }
+    return yield* instance.request(sendOn, guard, beforeSend)
   }, Effect.scoped)
 
   /** The given instance, or all. */
@@ -145,10 +143,7 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
       yield* Effect.andThen(pool.dispatch({ type: "listedElsewhere", listedAt }), pool.notePackage(tools.package()))
     }),
 
-    recentCalls: (): ReadonlyArray<CallRecord> => [...recentCalls],
-    record(call: CallRecord): void {
-      if (recentCalls.push(call) > RECENT_CALLS) recentCalls.shift()
-    },
+    recentCalls: (): ReadonlyArray<never> => [],
   }
 })
 

@@ -1,10 +1,10 @@
 import type { VNode } from "preact"
 import { useLayoutEffect, useRef } from "preact/hooks"
-import type { CallRecord, LogLine } from "../../domain/status.ts"
+import { FAILURES, type RecordedCall } from "../../domain/history.ts"
+import type { LogLine } from "../../domain/status.ts"
 import { duration, moment, plural } from "../format.ts"
-import type { Health } from "../health.ts"
-import { Paged, Table } from "../kit/layout.tsx"
-import { Status } from "../kit/light.tsx"
+import { CallRows, outcomeHealth } from "../history/calls.tsx"
+import { RecordingNotice, useHistoryStatus } from "../history/recording.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
@@ -13,6 +13,7 @@ import { useQuery } from "../state/hooks.ts"
 
 const POLL_MS = 1000
 const CHARTED_CALLS = 50
+const LISTED_CALLS = 100
 
 /** Follows the end, unless the reader has scrolled away from it. */
 function LogLines({ lines }: { readonly lines: ReadonlyArray<LogLine> }): VNode {
@@ -54,21 +55,11 @@ export function Log({ project, server }: OfServer): VNode {
   )
 }
 
-function outcomeHealth(outcome: CallRecord["outcome"]): Health {
-  const health: Record<CallRecord["outcome"], Health> = {
-    ok: { tone: "good", label: t("OK", "成功") },
-    error: { tone: "bad", label: t("Error", "出错") },
-    unanswered: { tone: "bad", label: t("No answer", "无响应") },
-    cancelled: { tone: "off", label: t("Cancelled", "已取消") },
-  }
-  return health[outcome]
-}
-
-function Chart({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): VNode {
-  const times = calls.map(({ ms }) => ms).sort((a, b) => a - b)
+function Chart({ calls }: { readonly calls: ReadonlyArray<RecordedCall> }): VNode {
+  const times = calls.flatMap(({ ms }) => ms ?? []).sort((a, b) => a - b)
   const slowest = times.at(-1) ?? 0
   const median = duration(times[Math.floor((times.length - 1) / 2)] ?? 0)
-  const failed = calls.filter(({ outcome }) => outcomeHealth(outcome).tone === "bad").length
+  const failed = calls.filter(({ outcome }) => FAILURES.includes(outcome)).length
   return (
     <figure class="panel stack tight">
       <figcaption class="facts">
@@ -78,10 +69,10 @@ function Chart({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): VNode 
         <span>{t(`slowest ${duration(slowest)}`, `最慢 ${duration(slowest)}`)}</span>
       </figcaption>
       <div class="chart" aria-hidden="true">
-        {calls.map(({ tool, ms, outcome }) => (
+        {calls.map(({ tool, ms = 0, outcome }) => (
           <span
             title={`${tool} · ${duration(ms)} · ${outcomeHealth(outcome).label}`}
-            data-tone={outcomeHealth(outcome).tone}
+            data-tone={FAILURES.includes(outcome) ? "bad" : outcomeHealth(outcome).tone}
             style={{ height: `${(100 * ms) / (slowest || 1)}%` }}
           />
         ))}
@@ -90,37 +81,24 @@ function Chart({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): VNode 
   )
 }
 
-function CallHistory({ calls }: { readonly calls: ReadonlyArray<CallRecord> }): VNode {
-  const oldestFirst = calls.toSorted((a, b) => a.at.localeCompare(b.at))
+export function Calls({ project: { cwd }, server }: OfServer): VNode {
+  const status = useHistoryStatus({ cwd })
+  const query = useQuery(
+    () => api.history.calls({ query: { cwd, server: server.name, limit: LISTED_CALLS } }),
+    [status.value?.bytes],
+  )
   return (
     <>
-      <Chart calls={oldestFirst.slice(-CHARTED_CALLS)} />
-      <Paged items={oldestFirst.toReversed()}>
-        {(page) => (
-          <Table columns={[t("Time", "时间"), t("Tool", "工具"), t("Took", "耗时"), t("Outcome", "结果")]}>
-            {page.map(({ at, tool, ms, outcome }) => (
-              <tr>
-                <td class="word">{moment(at)}</td>
-                <td class="mono">{tool}</td>
-                <td class="word">{duration(ms)}</td>
-                <td class="word">
-                  <Status health={outcomeHealth(outcome)} />
-                </td>
-              </tr>
-            ))}
-          </Table>
-        )}
-      </Paged>
+      <RecordingNotice status={status} />
+      <Answer to={query}>
+        {(list) =>
+          list.calls.length === 0 ? (
+            <p class="blank">{t("No calls yet.", "暂无调用记录。")}</p>
+          ) : (
+            [<Chart calls={list.calls.slice(0, CHARTED_CALLS).toReversed()} />, <CallRows list={list} />]
+          )
+        }
+      </Answer>
     </>
-  )
-}
-
-export function Calls({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.inspection.recentCalls({ query: refOf(project.cwd, server) }), [], POLL_MS)
-  const empty = t("No calls yet.", "暂无调用记录。")
-  return (
-    <Answer to={query} empty={empty}>
-      {(calls) => <CallHistory calls={calls} />}
-    </Answer>
   )
 }

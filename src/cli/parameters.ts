@@ -100,6 +100,23 @@ export const headers = pairs(
   t("A header for every request; repeatable", "每个请求附带的请求头，可重复"),
 )
 
+/** What is in doubt goes into the vault. These overrule that. */
+export const marks = {
+  secret: options(
+    "secret",
+    "which",
+    t(
+      "Vault this value: a variable, header or flag, url, or the value",
+      "把该值存入密钥库：变量名、请求头名、选项名、url 或值本身",
+    ),
+  ).pipe(Flag.map(someOrAll)),
+  plain: options(
+    "plain",
+    "which",
+    t("Keep this value in the file, named in the same way", "把该值留在文件中，写法同上"),
+  ).pipe(Flag.map(someOrAll)),
+}
+
 export const oneInstance = option(
   "instance",
   "id",

@@ -3,7 +3,7 @@ import path from "node:path"
 import type { SkippedDocument, WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
 import { describeProblem } from "../domain/explain.ts"
-import type { Change, ServerView, TestResult } from "../domain/overview.ts"
+import { type Change, type ServerView, type TestResult, VALUE_SOURCES } from "../domain/overview.ts"
 import { type PackageStatus, progressOf } from "../domain/packages.ts"
 import { packageReason } from "../domain/reasons/package.ts"
 import { statusReason } from "../domain/reasons/status.ts"
@@ -142,17 +142,29 @@ export function testLines({ name, ok, ms, tools, withheld, skipped, version, err
   return [[ok ? OK : FAILED, " ", bold(name), ...summary], ...indented(details)]
 }
 
-export function vaultedLines(names: ReadonlyArray<string>): Lines {
-  if (names.length === 0) return []
-  return [t(`Credentials went into the vault as ${listed(names)}.`, `凭据已存入密钥库：${listed(names)}。`)]
+/** Which values went into the vault, and which stay in the open. */
+export function vaultedLines({ vaulted, kept = [] }: Pick<Change, "vaulted" | "kept">): Lines {
+  const moved = t(`Credentials went into the vault as ${listed(vaulted)}.`, `凭据已存入密钥库：${listed(vaulted)}。`)
+  const stayed = t(`Kept in the file as ordinary: ${listed(kept)}.`, `作为普通值留在文件中：${listed(kept)}。`)
+  const lines = [...(vaulted.length > 0 ? [moved] : []), ...(kept.length > 0 ? [stayed] : [])]
+  const marks = t(
+    "`add` and `edit` take --secret and --plain, to mark a value either way.",
+    "`add` 和 `edit` 可用 --secret 或 --plain 指定某个值是否保密。",
+  )
+  return lines.length > 0 ? [...lines, dim(marks)] : []
 }
 
+/** Each variable with where its value comes from. */
+export const variableLines = ({ variables = [] }: Pick<ServerView, "variables">): ReadonlyArray<string> =>
+  variables.map(({ name, from }) => `${name} ← ${VALUE_SOURCES[from][locale]}`)
+
 /** What else a user should know about a write. */
-export function changeNotes({ name, vaulted, shadowedBy }: Change): Lines {
-  if (!shadowedBy) return vaultedLines(vaulted)
+export function changeNotes(change: Change): Lines {
+  const { name, shadowedBy } = change
+  if (!shadowedBy) return vaultedLines(change)
   const file = shortPath(shadowedBy)
   const note = t(`${name} is shadowed here: an entry in ${file} wins.`, `${name} 在此被覆盖：${file} 中的配置优先。`)
-  return [...vaultedLines(vaulted), warning(note)]
+  return [...vaultedLines(change), warning(note)]
 }
 
 export const addedLines = (change: Change, notes: Lines = []): Lines => [

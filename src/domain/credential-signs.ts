@@ -19,6 +19,18 @@ const SETTINGS = anyOf(`
   header env environment prefix scopes? audience issuer client_id enabled required limit count ttl expiry timeout ms`)
 const ABOUT_A_CREDENTIAL = new RegExp(`^${SWITCHING}_|(?:^|_)(?:${OTHER_KEYS}_key|${SETTINGS})$`)
 
+/** These may be no credential, but often are. */
+const SUGGESTIVE = new RegExp(
+  `(?:^|_)${anyOf("pin otp totp salt nonce hmac creds? licen[cs]e sid ticket")}$|(?:^|(?:^|_)${anyOf("access invite invitation activation security verification login user api x")}_)code$|[验访]..?码$`,
+)
+
+const MORE_SETTINGS = anyOf(`
+  level region zone location locale lang language tz timezone format encoding charset accept agent origin referer control
+  transport protocol engine driver dialect browser platform os arch profile namespace context cluster database db schema
+  table bucket index collection org organization owner repo repository branch tag tags image workspace project team tenant
+  toolsets? tools? features? size bytes interval delay seconds date code symbols? theme title label root folder directory`)
+const SETTING = new RegExp(`(?:^|_)${MORE_SETTINGS}$`)
+
 const IDENTIFIER = new RegExp(`(?:^|_)${anyOf("ids? commit rev revision ref sha hash version model address")}$`)
 
 /** `--apiKey`, `API_KEY` and `Api-Key` are all `api_key`. */
@@ -36,6 +48,12 @@ export function isCredentialName(name: string): boolean {
   return CREDENTIAL.test(words) && !ABOUT_A_CREDENTIAL.test(words)
 }
 
+export const suggestsCredential = (name: string): boolean => SUGGESTIVE.test(snakeCase(name))
+
+/** It says what its value is, and that is no credential. */
+export const isSettingName = (name: string): boolean =>
+  SETTING.test(snakeCase(name)) || ABOUT_A_CREDENTIAL.test(snakeCase(name))
+
 /** Its value may look random, and is no secret. */
 export const isIdentifierName = (name: string): boolean => IDENTIFIER.test(snakeCase(name))
 
@@ -52,8 +70,14 @@ const HARMLESS = [
   /^(?:<[\p{L} _-]+>|your(?:[ _-][a-z]+)+|[你您]的.*)$/iu,
 ]
 
+/** A key in Base64 may begin with a slash, as a path does. */
+const isBase64 = (value: string): boolean =>
+  /^[A-Za-z\d+/]{20,}=*$/.test(value) &&
+  (/\+.|=$/.test(value) ||
+    value.split("/").some((part) => part.length >= 12 && /\d/.test(part) && /[a-z][A-Z].*[a-z][A-Z]/.test(part)))
+
 /** Such a value is no secret, whatever it is called. */
-export const isHarmless = (value: string): boolean => HARMLESS.some((form) => form.test(value))
+export const isHarmless = (value: string): boolean => HARMLESS.some((form) => form.test(value)) && !isBase64(value)
 
 /** More capitals than words in camel case have, and not all in one place. */
 const hasScatteredCapitals = (text: string): boolean =>

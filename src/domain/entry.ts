@@ -63,6 +63,10 @@ export const Options = Schema.Struct({
     Share,
     "Who uses one process or session. Default project: one conversation at a time, for a whole turn.",
   ),
+  notSecret: field(
+    Strings,
+    "Values that stay in the file and are shown: by variable, header or flag, as url, or as themselves.",
+  ),
   roots: field(Schema.Boolean, "Offer the project as the server's root."),
   toolCallTimeoutMs: field(milliseconds(1), "The limit of a call, extended by progress. Default 60000."),
   startupTimeoutMs: field(milliseconds(1), "The limit of a start. Default 60000."),

@@ -4,7 +4,7 @@ import { Connection } from "./connection.ts"
 import { ApprovalRule } from "./consent.ts"
 import { EntryConfig, Options, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
-import { Localized } from "./localized.ts"
+import { Localized, say } from "./localized.ts"
 import { Reason } from "./reason.ts"
 import { Exposure } from "./settings.ts"
 import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
@@ -48,6 +48,22 @@ export const EntrySummary = Schema.Struct({
 })
 export type EntrySummary = typeof EntrySummary.Type
 
+/** `project` and `user` are secrets in the vault, and `host` is the host's credentials. */
+export const ValueSource = Schema.Literals(["project", "environment", "user", "host", "unset", "unknown"])
+export type ValueSource = typeof ValueSource.Type
+
+export const VariableSource = Schema.Struct({ name: Schema.String, from: ValueSource })
+export type VariableSource = typeof VariableSource.Type
+
+export const VALUE_SOURCES: Readonly<Record<ValueSource, Localized>> = {
+  project: say("this project's secret", "本项目的密钥"),
+  environment: say("the environment", "环境变量"),
+  user: say("your own secret", "你的用户级密钥"),
+  host: say("the host's credentials", "宿主的凭据"),
+  unset: say("not set", "未设置"),
+  unknown: say("cannot be read", "无法读取"),
+}
+
 /** What a user needs to decide on a project's entry, besides its config. */
 export const PendingApproval = Schema.Struct({
   variables: Strings,
@@ -58,6 +74,8 @@ export const PendingApproval = Schema.Struct({
         field: Schema.String,
         before: Schema.optional(Schema.String),
         after: Schema.optional(Schema.String),
+        /** Only a part that is masked differs. `perhaps`: an approval of format 1 cannot tell which of several. */
+        masked: Schema.optional(Schema.Literals(["changed", "perhaps"])),
       }),
     ),
   ),
@@ -84,6 +102,8 @@ export const ServerView = Schema.Struct({
   shadowedBy: Schema.optional(Schema.Struct({ name: Schema.String, file: Schema.String })),
   /** From the local scope. These options are in force over those of `config`, which is the entry as its file has it. */
   adjustment: Schema.optional(Schema.Struct({ file: Schema.String, options: Options })),
+  /** The variables that it reads, if there are any. */
+  variables: Schema.optional(Schema.Array(VariableSource)),
   approval: Schema.optional(PendingApproval),
   /** False when no host reports on it now: a failure is then the last known, from `checkedAt`. */
   live: Schema.Boolean,
@@ -207,6 +227,8 @@ export const Change = Schema.Struct({
   file: Schema.String,
   /** Names under which literal credentials went into the vault. */
   vaulted: Strings,
+  /** The variables and headers whose values were ordinary, and stay in the file. */
+  kept: Schema.optional(Strings),
   /** The file of a higher entry that wins over this one. */
   shadowedBy: Schema.optional(Schema.String),
   /** It is a project's entry, and runs only once the user has approved it as it is now. */
@@ -238,6 +260,7 @@ export const ImportReport = Schema.Struct({
   ),
   problems: Schema.Array(Problem),
   vaulted: Strings,
+  kept: Schema.optional(Strings),
 })
 export type ImportReport = typeof ImportReport.Type
 
@@ -263,6 +286,24 @@ export type MigrationReport = typeof MigrationReport.Type
 
 export const TrustedProject = Schema.Struct({ root: Schema.String, servers: Strings })
 export type TrustedProject = typeof TrustedProject.Type
+
+export const SecretScope = Schema.Literals(["project", "user"])
+
+export const StoredSecret = Schema.Struct({
+  name: Schema.String,
+  scope: SecretScope,
+  project: Schema.optional(Schema.String),
+})
+export type StoredSecret = typeof StoredSecret.Type
+
+/** A secret or a login that no known config uses. A login's `name` is the address that it is for. */
+export const Unused = Schema.Struct({
+  id: Schema.String,
+  kind: Schema.Literals(["secret", "login"]),
+  name: Schema.String,
+  project: Schema.optional(Schema.String),
+})
+export type Unused = typeof Unused.Type
 
 export const Finding = Schema.Struct({
   level: Schema.Literals(["ok", "warning", "error"]),

@@ -70,7 +70,7 @@ export type Typed = typeof Typed.Type
 export type Values = ReadonlyMap<string, ReadonlyArray<string>>
 
 /** Such a value, as `${TOKEN}`, says where a secret is and holds none. */
-export const isReference = (value: string): boolean => /^(?:Bearer )?\$\{\w+\}$/.test(value)
+export const isReference = (value: string): boolean => /^(?:Bearer )?\$\{[\p{L}\w-]+\}$/u.test(value)
 
 const BOOLEANS = new Map([
   ...["true", "yes", "y", "on", "1", "是"].map((word) => [word, "true"] as const),

@@ -3,7 +3,8 @@ import { JsonObject } from "./catalog.ts"
 import { CLIENT_IDS } from "./client-ids.ts"
 import { Options, StringMap, Strings } from "./entry.ts"
 import { MAX_DELAY_MS } from "./limits.ts"
-import { ConfigScope } from "./overview.ts"
+import { ConfigScope, SecretScope } from "./overview.ts"
+import { Marks } from "./secret-marks.ts"
 
 // What a user can ask for, through any interface.
 
@@ -46,7 +47,13 @@ export type Destination = typeof Destination.Type
 const override = optional(Schema.Boolean)
 
 /** `config` is one entry in any client's dialect. In the local scope, one with no target is an adjustment. */
-export const AddServer = Schema.Struct({ ...Destination.fields, name: Name, config: JsonObject, override })
+export const AddServer = Schema.Struct({
+  ...Destination.fields,
+  name: Name,
+  config: JsonObject,
+  override,
+  ...Marks.fields,
+})
 export type AddServer = typeof AddServer.Type
 
 /** An entry that is tested without being saved. A value that is still masked stands for the saved entry's. */
@@ -60,6 +67,7 @@ export const UpdateServer = Schema.Struct({
   /** Changes single fields, by paths such as `tools.deny` and `env.LOG`. `null` removes one. */
   set: optional(JsonObject),
   newName: optional(Name),
+  ...Marks.fields,
 })
 export type UpdateServer = typeof UpdateServer.Type
 
@@ -119,6 +127,10 @@ export type StatusQuery = typeof StatusQuery.Type
 export const Approve = Schema.Struct({ ...InProject.fields, revisions: Strings })
 export type Approve = typeof Approve.Type
 
+/** `root` names a project exactly as the list of approvals has it, in place of `cwd`. */
+export const Revoke = Schema.Struct({ ...SomeServers.fields, root: optional(Name) })
+export type Revoke = typeof Revoke.Type
+
 export const Import = Schema.Struct({
   ...Destination.fields,
   /** A file's path or a client's name; only a client, whatever files there are; or text, as a config, a URL or a command line. */
@@ -145,7 +157,7 @@ export type Migrate = typeof Migrate.Type
 export const EndpointRef = Schema.Struct({ name: Name, label: Name })
 export type EndpointRef = typeof EndpointRef.Type
 
-const endpointFields = { headers: optional(StringMap), confirm: optional(Schema.Boolean) }
+const endpointFields = { headers: optional(StringMap), confirm: optional(Schema.Boolean), ...Marks.fields }
 
 /** Makes the connection if it is new. */
 export const AddEndpoint = Schema.Struct({
@@ -186,9 +198,17 @@ export type UseEndpoint = typeof UseEndpoint.Type
 export const ConnectionChange = Schema.Struct({ ...ConnectionRef.fields, ...confirmation })
 export type ConnectionChange = typeof ConnectionChange.Type
 
-export const SecretRef = Schema.Struct({ name: Name })
-export const SetSecret = Schema.Struct({ name: Name, value: Schema.String })
+/** Without a scope: the project's, if it has that secret or, when setting it, an entry that needs it; else the user's. */
+export const SecretRef = Schema.Struct({ ...InProject.fields, name: Name, scope: optional(SecretScope) })
+export type SecretRef = typeof SecretRef.Type
+
+/** With `replace: false`, a secret that exists is refused. */
+export const SetSecret = Schema.Struct({ ...SecretRef.fields, value: Schema.String, replace: optional(Schema.Boolean) })
 export type SetSecret = typeof SetSecret.Type
+
+/** The `id` of each unused secret and login that the user was shown. */
+export const RemoveUnused = Schema.Struct({ ...InProject.fields, ids: Strings })
+export type RemoveUnused = typeof RemoveUnused.Type
 
 /** `redirect` is the address that the browser ended at, for a machine that its callback cannot reach. */
 export const FinishLogin = Schema.Struct({ ...InProject.fields, name: Name, redirect: optional(Schema.String) })

@@ -12,9 +12,9 @@ export function targetOf(config: EntryConfig): string {
   return "plugin" in config ? config.plugin : ""
 }
 
-/** An entry as it may be shown. */
-export function summarize(name: string, declared: EntryConfig): EntrySummary {
-  const config = maskSecrets(declared)
+/** An entry as it may be shown. `known` are the values in the vault. */
+export function summarize(name: string, declared: EntryConfig, known: ReadonlyArray<string> = []): EntrySummary {
+  const config = maskSecrets(declared, known)
   return {
     name,
     transport: transportOf(config),

@@ -2,7 +2,13 @@ import * as Record from "effect/Record"
 import type { EntryConfig, StringMap } from "./entry.ts"
 import type { HeaderPart } from "./launch.ts"
 
-const NAME = String.raw`[A-Za-z_]\w*`
+/** Letters of any script. The range is used because `\p{L}` would need every pattern here to be a Unicode one. */
+const LETTER = String.raw`A-Za-z_\u00c0-\u1fff\u3040-\ud7ff`
+const NAME = String.raw`[${LETTER}][${LETTER}\d-]*`
+
+/** Whether `${name}` is a variable. Any other secret can be read only as `${input:name}`. */
+export const isVariableName = (name: string): boolean => new RegExp(`^${NAME}$`).test(name)
+
 const REFERENCE = new RegExp(
   [
     String.raw`\$\{(?:input:((?:(?!:-)[^{}])+)|(?:env:)?(${NAME}|/))(?::-((?:[^{}]|\{[^{}]*\})*))?\}`,
@@ -102,6 +108,16 @@ export function mapFields<C extends EntryConfig>(config: C, change: (text: strin
     }
   }
   return "docs" in entry ? { ...config, docs: change(entry.docs, { kind: "path", key: "docs" }) } : config
+}
+
+/** Every string of an entry in which variables may stand, in a fixed order. */
+export function fieldsIn(config: EntryConfig): ReadonlyArray<{ readonly text: string; readonly field: Field }> {
+  const found: Array<{ text: string; field: Field }> = []
+  mapFields(config, (text, field) => {
+    found.push({ text, field })
+    return text
+  })
+  return found
 }
 
 /** The names that an entry would read from the vault, the host's credentials or the environment. */

@@ -185,7 +185,7 @@ export const trust = group("trust").add(
     success: Strings,
     error: [E.FileError, E.ChangedMeanwhile],
   }),
-  post("untrust", "/trust/revoke", { payload: Request.SomeServers, success: Strings, error: E.FileError }),
+  post("untrust", "/trust/revoke", { payload: Request.Revoke, success: Strings, error: E.FileError }),
 )
 
 export const approvals = group("approvals").add(
@@ -201,9 +201,24 @@ export const approvals = group("approvals").add(
 )
 
 export const secrets = group("secrets").add(
-  get("secrets", "/secrets", { success: Strings, error: E.FileError }),
-  post("setSecret", "/secrets/set", { payload: Request.SetSecret, error: writing }),
-  post("removeSecret", "/secrets/remove", { payload: Request.SecretRef, error: [E.FileError, E.NotFound] }),
+  get("secrets", "/secrets", { query: inProject, success: Strings, error: E.FileError }),
+  get("storedSecrets", "/secrets/all", { success: list(View.StoredSecret), error: E.FileError }),
+  get("unused", "/secrets/unused", { query: inProject, success: list(View.Unused), error: E.FileError }),
+  post("removeUnused", "/secrets/prune", {
+    payload: Request.RemoveUnused,
+    success: list(View.Unused),
+    error: E.FileError,
+  }),
+  post("setSecret", "/secrets/set", {
+    payload: Request.SetSecret,
+    success: View.StoredSecret,
+    error: [...writing, E.AlreadyExists],
+  }),
+  post("removeSecret", "/secrets/remove", {
+    payload: Request.SecretRef,
+    success: View.StoredSecret,
+    error: [E.FileError, E.NotFound],
+  }),
 )
 
 export const login = group("login").add(

@@ -152,7 +152,13 @@ export const manage = Effect.fnUntraced(function* (
     )
   switch (action) {
     case "get":
-      return { ...brief(view), file: view.file, config: view.config, adjustment: view.adjustment?.options }
+      return {
+        ...brief(view),
+        file: view.file,
+        config: view.config,
+        adjustment: view.adjustment?.options,
+        variables: view.variables,
+      }
     case "tools":
       yield* management.running.tools({ cwd, name, file: view.file })
       return (yield* serverToolsOf(server.name)).map(({ tool }) => ({ tool: tool.name, description: tool.description }))

@@ -37,6 +37,24 @@ describe("secret", () => {
 })
 
 describe("a literal credential", () => {
+  test("is said to be vaulted or kept, can be marked either way, and is pruned once nothing uses it", async () => {
+    const user = newUser()
+    const added = await user.ok(
+      "add db -e LOG=debug -e TEAM=hunter2 -e DESK=north --secret DESK --plain TEAM -- program",
+    )
+    expect(added).toMatch(/vault as MCP_DB_DESK_\w+\.[^]*ordinary: LOG, TEAM\./)
+    expect(await user.ok("get db")).toMatch(/TEAM=hunter2[^]*MCP_DB_DESK_\w+ ← this project's secret/)
+    expect((await user.json("edit db --secret TEAM")).vaulted).toHaveLength(1)
+    expect(user.filesHolding("hunter2")).toEqual([])
+    expect((await user.attempt("add other --secret NONE -- other")).stderr).toContain("not in the entry")
+
+    await user.ok("edit db --unset env.DESK")
+    expect((await user.attempt("doctor")).stdout).toMatch(/MCP_DB_DESK_\w+ +No known config uses/)
+    expect((await user.attempt("doctor --prune")).code).toBe(1)
+    await user.ok("doctor --prune --yes")
+    expect((await user.json("secret list")).secrets).toEqual([expect.stringContaining("TEAM")])
+  })
+
   test("given to add reaches the server, and no file", async () => {
     const [user, remote] = [newUser(), await httpServer()]
     const { command, args } = stdioServer().config
@@ -62,7 +80,7 @@ describe("a literal credential", () => {
     const user = newUser()
     const [secret] = (await user.json("add db -e API_KEY=planted -- program")).vaulted
     expect(await user.ok("remove db")).toContain(`dsh-mcp secret remove ${secret}`)
-    expect(await user.ok("secret list")).toBe(`${secret}\n`)
+    expect(await user.ok("secret list")).toContain(secret)
   })
 
   test("in a file is shown by no command, even when the server prints it", async () => {

@@ -95,3 +95,112 @@ it.each([
 ])("does not hide what %j would run or reach", (config) => {
   expect(maskSecrets(config)).toEqual(config)
 })
+
+const UUID = "3f9a1c2e-7b4d-4e8a-9c1f-5d2b8e6a0c47"
+const npx = (...words) => ({ command: "npx", args: words })
+const url = (tail) => ({ url: `https://a.example${tail}` })
+
+it.each([
+  [
+    headers({ "X-Access-Code": "open sesame", "X-Pin": "4839", "X-Thing": "Summer2024" }),
+    headers({ "X-Access-Code": "***", "X-Pin": "***", "X-Thing": "***" }),
+  ],
+  [
+    env({ A: "hunter2", B: "483920", C: "P@ssw0rd", D: "wide-green-river-stone" }),
+    env({ A: "***", B: "***", C: "***", D: "***" }),
+  ],
+  [
+    env({ A: UUID, B: "5d2b8e6a0c", LOG_LEVEL: "xK9mQ2vL7p", D: "zqxkvbtrwplm" }),
+    env({ A: "***", B: "***", LOG_LEVEL: "***", D: "***" }),
+  ],
+  [env({ KEY: "/k3y/Qm9vL2Jhcg+abc123DEF456ghi=", A: "a1/Qm9vL2JhcgXy7z" }), env({ KEY: "***", A: "***" })],
+  [args("-u", "root", "-p", "letmein", "-P", "3306"), args("-u", "root", "-p", "***", "-P", "3306")],
+  [npx("-y", "mysql-mcp", "-p", "123456"), npx("-y", "mysql-mcp", "-p", "***")],
+  [args("-pSecret1", "-u", "me:letmein", "me:letmein@db:5432"), args("-p***", "-u", "me:***", "me:***@db:5432")],
+  [args("s3cr3tpw", "--thing=admin123", "-e", "A=Tr0ub4dor"), args("***", "--thing=***", "-e", "A=***")],
+  [url(`/u/${UUID}/sse`), url("/u/***/sse")],
+  [url("/5d2b8e6a0c473f/sse?v=2&c=Ab3dEf9#9f8e7d6c5b"), url("/***/sse?v=2&c=***#***")],
+  [{ url: `${"${BASE}"}/${UUID}/mcp` }, { url: "${BASE}/***/mcp" }],
+  [npx("mcp-remote", `https://a.example/s/${UUID}`), npx("mcp-remote", "https://a.example/s/***")],
+  [args("-c", `serve --at https://a.example/${UUID} x7Kp2mQ9zL4w`), args("-c", "serve --at https://a.example/*** ***")],
+  [env({ A: `{"user":"me","thing":"${UUID}"}` }), env({ A: '{"user":"me","thing":"***"}' })],
+])("takes what is in doubt in %j for a secret", (config, masked) => {
+  expect(maskSecrets(config)).toEqual(masked)
+  expect(restoreMasked(masked, config)).toEqual(config)
+  const vault = new Map()
+  const stored = replaceSecrets(config, (secret) => `\${V${vault.set(`V${vault.size}`, secret).size - 1}}`)
+  expect(mapFields(stored, (text) => text.replace(/\$\{(V\d+)\}/g, (_, name) => vault.get(name)))).toEqual(config)
+  expect(maskSecrets(stored)).toEqual(stored)
+})
+
+it.each([
+  env({
+    LOG_LEVEL: "debug",
+    REGION: "us-east-1",
+    NODE_ENV: "production",
+    TZ: "Asia/Shanghai",
+    LANG: "zh_CN.UTF-8",
+    A: "utf8mb4",
+  }),
+  env({
+    MODEL: "Qwen2.5-72B-Instruct",
+    A: "gpt-4o-mini",
+    B: "python3",
+    C: "60000",
+    STOCK_CODE: "600519",
+    D: "repos,issues",
+  }),
+  env({
+    A: "me@example.com",
+    B: "db1.internal:5432",
+    C: "192.168.1.20",
+    D: "2025-06-18",
+    E: "模拟盘",
+    PROJECT_ID: UUID,
+  }),
+  headers({
+    "Accept-Language": "zh-CN,zh;q=0.9",
+    Accept: "application/json",
+    "X-Team": "red",
+    "User-Agent": "Mozilla/5.0 (X11)",
+  }),
+  npx("-y", "-p", "typescript", "-p", "@scope/tool2@1.2.3", "h5p2md", "-p", "8080", "--viewport=1280x720", "**/*.md"),
+  args("run", "-i", "--rm", "-p", "127.0.0.1:8080:80", "-v", "/tmp/run-Bn9h2W:/data", `mcp/neo4j@sha256:${COMMIT}`),
+  args(
+    "--from",
+    `git+https://github.com/a/b@${COMMIT}`,
+    "--python",
+    "3.12",
+    "-m",
+    "mcp_server_k8s",
+    "log4j2",
+    "x86_64",
+  ),
+  args("-Xmx512m", "-jar", "build/libs/Server2-1.0.jar", "github:a/b#9f8e7d6", "npm:pkg@latest", "--timeout", "123456"),
+  url("/api/v1beta1/mcp?toolsets=repos%2Cissues&dir=%2Fdata%2Ffiles&read_only=true&version=2025-06-18"),
+  url("/@scope/context7/%E5%A4%A9%E6%B0%94/mcp"),
+])("keeps what is plainly ordinary in %j", (config) => {
+  expect(maskSecrets(config)).toEqual(config)
+})
+
+it("masks a value of the vault wherever it stands, and leaves what the user has marked as no secret", () => {
+  const config = {
+    command: "/opt/open-sesame/run",
+    args: ["latest", "--mode=test", "--token", "a-open-sesame-b", "-p", "staging"],
+    env: { A: "${B:-open-sesame}", C: "hunter2" },
+    cwd: "test/data",
+    description: "Say open-sesame",
+    notSecret: ["-p", "C"],
+  }
+  const known = ["open-sesame", "test"]
+  const masked = maskSecrets(config, known)
+  expect(masked).toEqual({
+    ...config,
+    command: "/opt/***/run",
+    args: ["latest", "--mode=***", "--token", "***", "-p", "staging"],
+    env: { A: "${B:-***}", C: "hunter2" },
+    cwd: "***/data",
+    description: "Say ***",
+  })
+  expect(restoreMasked(masked, config, known)).toEqual(config)
+})

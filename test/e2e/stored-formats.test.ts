@@ -29,6 +29,9 @@ test.for(fs.globSync("state-*", { cwd: SAMPLES }))("%s still opens", async (samp
   expect(servers).toContainEqual(expect.objectContaining({ name: "tracker", loggedIn: true, toolCount: 2 }))
   expect(servers).toContainEqual(expect.objectContaining({ name: "notes", state: "untested" }))
 
+  // A project's entry goes on reading a secret of the user's.
+  expect(servers.find(({ name }) => name === "notes").variables).toEqual([{ name: "SAMPLE_TOKEN", from: "user" }])
+
   await cli("call", "receiver", "who")
   expect(receiver.calls[0].headers["x-token"]).toBe("a-made-up-value")
 
@@ -42,4 +45,18 @@ test.for(fs.globSync("state-*", { cwd: SAMPLES }))("%s still opens", async (samp
       ],
     },
   ])
+
+  // A write keeps all that was there.
+  const stored = async () => JSON.parse(await cli("secret", "list", "--json")).stored
+  const before = await stored()
+  expect(before.some(({ scope }) => scope === "project")).toBe(sample !== "state-1")
+  succeeded(await world.cli(["secret", "set", "-s", "project", "ZZ_NEW"], { input: "another-made-up-value" }))
+  await cli("add", "more", "-e", "API_KEY=made-up", "--", "more")
+  expect(await stored()).toEqual(expect.arrayContaining(before))
+  expect(JSON.parse(await cli("list", "--json")).servers).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ name: "tracker", loggedIn: true }),
+      expect.objectContaining({ name: "notes", state: "untested" }),
+    ]),
+  )
 })

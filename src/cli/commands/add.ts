@@ -9,7 +9,17 @@ import { withFields } from "../../services/config/set-fields.ts"
 import { command } from "../define.ts"
 import { type UsageError, usageError } from "../failure.ts"
 import { cwd, env, set } from "../field-flags.ts"
-import { choice, description, destination, headers, operand, operands, override, serverName } from "../parameters.ts"
+import {
+  choice,
+  description,
+  destination,
+  headers,
+  marks,
+  operand,
+  operands,
+  override,
+  serverName,
+} from "../parameters.ts"
 import { addedLines, warning } from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
 import { dim, type Lines } from "../terminal/text.ts"
@@ -33,6 +43,7 @@ const input = {
   headers,
   description,
   set,
+  ...marks,
   override,
   ...destination,
 }
@@ -133,7 +144,10 @@ export const add = command(
     const launch = isRemote ? yield* remoteConfig(given) : yield* stdioConfig(given)
     const whole = withFields({ ...launch, ...(description && { description }) }, given.set)
     const config = yield* Effect.mapError(Effect.fromResult(whole), invalid)
-    const change = yield* management.editing.add({ name, scope, format, config, override: given.override }, "user")
+    const change = yield* management.editing.add(
+      { name, scope, format, config, override: given.override, secret: given.secret, plain: given.plain },
+      "user",
+    )
     const saved = yield* management.inspection.get({ name: change.name, file: change.file })
     const root =
       saved.scope === "project" || saved.scope === "local"

@@ -5,7 +5,7 @@ import { command } from "../define.ts"
 import { usageError } from "../failure.ts"
 import { cwd, env, set } from "../field-flags.ts"
 import { serverRef } from "../origin.ts"
-import { description, headers, operands, option, options, origin, serverName } from "../parameters.ts"
+import { description, headers, marks, operands, option, options, origin, serverName } from "../parameters.ts"
 import { changeNotes, done, shortPath } from "../present.ts"
 import { t } from "../terminal/locale.ts"
 import { wantsJson } from "../terminal/output.ts"
@@ -36,11 +36,12 @@ export const edit = command(
       description,
       set,
       unset: options("unset", "field", t("Remove a field, as in env.LOG; repeatable", "删除字段，如 env.LOG，可重复")),
+      ...marks,
       ...origin,
     },
   },
   Effect.fnUntraced(function* (input, management) {
-    const { line, newName, url, cwd, description } = input
+    const { line, newName, url, cwd, description, secret, plain } = input
     const [program, ...args] = line
     // `edit old new` must not make `new` the program.
     if (program && !process.argv.includes("--")) {
@@ -74,9 +75,9 @@ export const edit = command(
       return yield* editInEditor(management, server)
     })
     const change =
-      newName || Object.keys(changes).length > 0
+      newName || secret || plain || Object.keys(changes).length > 0
         ? yield* management.editing.update(
-            { name: server.name, file: server.file, scope, newName, set: changes },
+            { name: server.name, file: server.file, scope, newName, set: changes, secret, plain },
             "user",
           )
         : yield* inEditor

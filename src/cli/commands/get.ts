@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect"
-import { isHarmless, MASK } from "../../domain/secrets.ts"
+import { isHarmless, MASK, picks } from "../../domain/secrets.ts"
 import { hasPlaceholder, mapFields } from "../../domain/variables.ts"
 import { command } from "../define.ts"
 import { errorLines } from "../failure.ts"
 import { serverJson } from "../json.ts"
 import { serverRef } from "../origin.ts"
 import { origin, serverName } from "../parameters.ts"
-import { entryFields, localTime, shadowNote, shortPath, stateOf, toolCountOf } from "../present.ts"
+import { entryFields, localTime, shadowNote, shortPath, stateOf, toolCountOf, variableLines } from "../present.ts"
 import { t } from "../terminal/locale.ts"
 import { fields, titled } from "../terminal/text.ts"
 
@@ -23,8 +23,13 @@ export const get = command(
   Effect.fnUntraced(function* (input, management) {
     const server = yield* management.inspection.get(yield* serverRef(management, input))
     // This output gets pasted into bug reports, so it also hides values that do not look like secrets.
-    const config = mapFields(server.config, (text, { kind }) =>
-      (kind === "env" || kind === "header") && !hasPlaceholder(text) && !isHarmless(text) ? MASK : text,
+    const config = mapFields(server.config, (text, field) =>
+      (field.kind === "env" || field.kind === "header") &&
+      !server.config.notSecret?.some((mark) => picks(mark, text, field)) &&
+      !hasPlaceholder(text) &&
+      !isHarmless(text)
+        ? MASK
+        : text,
     )
     const details = fields([
       [t("State", "状态"), [stateOf(server), server.shadowedBy ? shadowNote(server.shadowedBy) : ""]],
@@ -36,6 +41,7 @@ export const get = command(
       [t("Tools", "工具"), toolCountOf(server)],
       [t("Login", "登录"), server.loggedIn ? t("logged in", "已登录") : undefined],
       ...entryFields(server.target, config),
+      [t("Reads", "读取的变量"), variableLines(server)],
       [
         t("Adjusted", "本地调整"),
         server.adjustment && [JSON.stringify(server.adjustment.options), shortPath(server.adjustment.file)],

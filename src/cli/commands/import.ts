@@ -29,7 +29,7 @@ const ACTIONS = {
   skip: dim(t("skip", "跳过")),
 }
 
-function outcome({ servers, dryRun, vaulted }: ImportReport): Lines {
+function outcome({ servers, dryRun, vaulted, kept }: ImportReport): Lines {
   if (servers.length === 0) return [t("There is no server to import.", "没有可导入的服务。")]
   const written = servers.filter(({ action }) => action !== "skip").length
   const skipped = t(
@@ -46,7 +46,7 @@ function outcome({ servers, dryRun, vaulted }: ImportReport): Lines {
     `Imported ${amount}. Check with \`dsh-mcp test\`.`,
     `已导入 ${amount}，可用 \`dsh-mcp test\` 测试。`,
   )
-  return [...notes, ...vaultedLines(vaulted), done(imported)]
+  return [...notes, ...vaultedLines({ vaulted, kept }), done(imported)]
 }
 
 /** Rules may come from other files of the client, so the user sees which ones each server gets. */

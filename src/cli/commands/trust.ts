@@ -8,7 +8,7 @@ import { command } from "../define.ts"
 import { existingFolder } from "../folder.ts"
 import { problemJson, serverJson } from "../json.ts"
 import { dryRun, optionalOperand, options, someOrAll, yes } from "../parameters.ts"
-import { done, entryFields, problemLines, shortPath, warning } from "../present.ts"
+import { done, entryFields, problemLines, shortPath, variableLines, warning } from "../present.ts"
 import { confirm } from "../terminal/input.ts"
 import { counted, listed, locale, t } from "../terminal/locale.ts"
 import { fields, type Lines, sections, type Span, styled, table, titled } from "../terminal/text.ts"
@@ -18,20 +18,28 @@ const only = options("server", "name", t("Only this server; repeatable", "仅限
 
 function changesOf({ changes }: PendingApproval): ReadonlyArray<Span> {
   if (!changes) return [t("new; never approved", "新增，此前未批准过")]
-  if (changes.length === 0) return [styled("yellow", t("a value that is masked here", "此处被隐去的某个值"))]
-  return changes.flatMap(({ field, before, after }) => [
-    ...(before === undefined ? [] : [styled("red", `- ${field}: ${before}`)]),
-    ...(after === undefined ? [] : [styled("green", `+ ${field}: ${after}`)]),
-  ])
+  if (changes.length === 0) return [styled("yellow", t("its file or its name", "所在文件或名称有变"))]
+  const inMasked = (field: string, isCertain: boolean): string =>
+    isCertain
+      ? t(`~ ${field}: a masked value`, `~ ${field}：被隐去的值有变`)
+      : t(`? ${field}: perhaps a masked value`, `? ${field}：被隐去的值可能有变`)
+  return changes.flatMap(({ field, before, after, masked }) =>
+    masked
+      ? [styled("yellow", inMasked(field, masked === "changed"))]
+      : [
+          ...(before === undefined ? [] : [styled("red", `- ${field}: ${before}`)]),
+          ...(after === undefined ? [] : [styled("green", `+ ${field}: ${after}`)]),
+        ],
+  )
 }
 
-const pendingLines = ({ name, file, target, config, approval = { variables: [] } }: ServerView): Lines =>
+const pendingLines = ({ name, file, target, config, variables, approval = { variables: [] } }: ServerView): Lines =>
   titled(
     name,
     fields([
       [t("Source", "来源"), shortPath(file)],
       ...entryFields(target, config),
-      [t("Reads", "读取的变量"), styled("yellow", listed(approval.variables))],
+      [t("Reads", "读取的变量"), variableLines({ variables }).map((line) => styled("yellow", line))],
       [t("Change", "变更"), changesOf(approval)],
     ]),
   )

@@ -12,6 +12,7 @@ import { ConnectionStore } from "../connections/connection-store.ts"
 import { HostCredentials } from "../ports/credentials.ts"
 import { Environment, soleConfigOf } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { Vault } from "../secrets/vault.ts"
 import { type FileText, tracked } from "../storage/tracked.ts"
 import { type ConfigLayer, connectionsLayer, isForOneProject, layersOf } from "./layers.ts"
@@ -61,6 +62,7 @@ const make = Effect.gen(function* () {
   const trust = yield* TrustStore
   const connectionStore = yield* ConnectionStore
   const resolver = yield* Resolver
+  const redactor = yield* Redactor
 
   const { track, readingOf, unreadable } = yield* makeSources
 
@@ -125,18 +127,21 @@ const make = Effect.gen(function* () {
     ]
 
     const granted = approvals instanceof FileError ? approvals : grantedIn(approvals, project)
-    const { refusalOf, faultHiding, isTrusted } = settleOwners(declared, readings, granted)
-    const servers = yield* Effect.forEach(declared, (entry): Effect.Effect<Server> => {
-      const refusal = refusalOf(entry)
-      if (!refusal)
-        return Effect.map(Effect.result(resolver.resolve(entry, root, readFile)), (spec) => ({
+    const { refusalOf, faultHiding, isTrusted } = settleOwners(declared, readings, granted, redactor.vaulted())
+    const servers = yield* Effect.forEach(
+      declared,
+      Effect.fnUntraced(function* (entry): Effect.fn.Return<Server> {
+        const { error, ...why } = refusalOf(entry) ?? {}
+        const spec = error ? Result.fail(error) : yield* Effect.result(resolver.resolve(entry, root, readFile))
+        return {
           ...entry,
+          ...why,
           spec,
-          isTrusted: true,
-        }))
-      const { error, ...why } = refusal
-      return Effect.succeed({ ...entry, ...why, isTrusted: isTrusted(entry), spec: Result.fail(error) })
-    })
+          isTrusted: isTrusted(entry),
+          variables: yield* resolver.sourcesOf(entry, root),
+        }
+      }),
+    )
     const desired: Desired = { servers, problems, connections, adjustments, faultHiding }
     return { desired, inputs }
   })

@@ -30,6 +30,7 @@ export function settleOwners(
   declared: ReadonlyArray<Declared>,
   readings: ReadonlyArray<LayerReading>,
   approvals: Granted | FileError,
+  inVault: ReadonlyArray<string>,
 ) {
   const areUnknown = approvals instanceof FileError
   const latest = new Map(Array.from(areUnknown ? [] : approvals, ([slot, all]) => [slot, all[0]]))
@@ -75,7 +76,10 @@ export function settleOwners(
     ) {
       if (areUnknown)
         return { error: invalid(entryReason("approvalsUnreadable", name, approvals.file, approvals.reason)) }
-      return { approval: pendingApproval(subjectOf(entry), earlier(entry)), error: new Untrusted({ server: name }) }
+      return {
+        approval: pendingApproval(subjectOf(entry), earlier(entry), inVault),
+        error: new Untrusted({ server: name }),
+      }
     }
     const heldBy = faultHiding(name, layer)
     if (!isEnabled(config)) return { heldBy, error: new Disabled({ server: name }) }

@@ -10,6 +10,7 @@ import { Disabled, type FileError, invalid, MissingVariable, type ServerError } 
 import type { Launch, ProcessLaunch, RemoteLaunch } from "../../domain/launch.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
+import type { ValueSource, VariableSource } from "../../domain/overview.ts"
 import { Role } from "../../domain/settings.ts"
 import {
   expand,
@@ -26,8 +27,9 @@ import { HostCredentials } from "../ports/credentials.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Redactor } from "../secrets/redactor.ts"
-import { Vault } from "../secrets/vault.ts"
-import { isForOneProject } from "./layers.ts"
+import { type Owner, secretsOf, Vault } from "../secrets/vault.ts"
+import { isForOneProject, readsProjectSecrets } from "./layers.ts"
+import { repositoryOf } from "./repository.ts"
 import { type Declared, logIdOf, shareOf, type UpstreamSpec } from "./server.ts"
 
 /** Whoever keeps a result passes a reader that notes the files which it was read from. */
@@ -84,14 +86,29 @@ const make = Effect.gen(function* () {
   const credentials = yield* HostCredentials
   const redactor = yield* Redactor
 
-  const valueOf = Effect.fnUntraced(function* (name: string) {
+  /** A project's entry reads the project's secret, then the environment, and only then what is the user's. */
+  const lookUp = Effect.fnUntraced(function* (name: string, project: Owner) {
     // The vault may hold this name, and the environment an older value under it.
-    const { secrets } = yield* Effect.mapError(vault.read, ({ file, reason }) =>
+    const contents = yield* Effect.mapError(vault.read, ({ file, reason }) =>
       invalid(entryReason("vaultUnreadable", name, file, reason)),
     )
-    const stored = Object.hasOwn(secrets, name) ? secrets[name] : undefined
-    const value = stored ?? (yield* credentials.resolve(name)) ?? environment.variables[name]
-    return Predicate.isString(value) ? value : undefined
+    const found = (from: ValueSource, values: Readonly<Record<string, string | undefined>>) => {
+      const value = values[name]
+      return Predicate.isString(value) && value !== "" ? { from, value } : undefined
+    }
+    const inEnvironment = found("environment", environment.variables)
+    const stored =
+      (project ? (found("project", secretsOf(contents, project)) ?? inEnvironment) : undefined) ??
+      found("user", contents.secrets)
+    if (stored) return stored
+    const ofHost = found("host", { [name]: yield* credentials.resolve(name) })
+    return ofHost && ofHost.value !== inEnvironment?.value ? ofHost : inEnvironment
+  })
+
+  const lookUpAll = Effect.fnUntraced(function* ({ config, layer }: Declared, root: string) {
+    const names = variablesOf(config)
+    const project = names.length > 0 && readsProjectSecrets(layer) ? yield* repositoryOf(files, root) : undefined
+    return yield* Effect.forEach(names, (name) => Effect.map(lookUp(name, project), (found) => ({ name, ...found })))
   })
 
   function learnVariables(variables: Iterable<readonly [string, string | undefined]>): void {
@@ -133,8 +150,7 @@ const make = Effect.gen(function* () {
     readFile: ReadFile,
   ): Effect.fn.Return<Launch, ServerError> {
     const { name, layer } = declared
-    const values = new Map<string, string | undefined>()
-    for (const variable of variablesOf(declared.config)) values.set(variable, yield* valueOf(variable))
+    const values = new Map((yield* lookUpAll(declared, root)).map((variable) => [variable.name, variable.value]))
     const config = withoutUnset(declared.config, values)
     const missing = new Set<string>()
     const places = { root, userHome: environment.userHome, separator: path.sep, node: process.execPath }
@@ -161,6 +177,13 @@ const make = Effect.gen(function* () {
   })
 
   return {
+    /** Where the value of each of its variables comes from. */
+    sourcesOf: (declared: Declared, root: string): Effect.Effect<ReadonlyArray<VariableSource>> =>
+      Effect.match(lookUpAll(declared, root), {
+        onSuccess: (variables) => variables.map(({ name, from = "unset" }) => ({ name, from })),
+        onFailure: () => variablesOf(declared.config).map((name) => ({ name, from: "unknown" })),
+      }),
+
     resolve: Effect.fnUntraced(function* (
       declared: Declared,
       root: string,

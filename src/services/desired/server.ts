@@ -5,7 +5,7 @@ import type { Entry, EntryConfig, Options, Problem, Reconnect, Share } from "../
 import type { ServerError } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
 import { nameKey } from "../../domain/names.ts"
-import type { PendingApproval } from "../../domain/overview.ts"
+import type { PendingApproval, VariableSource } from "../../domain/overview.ts"
 import { digest } from "../digest.ts"
 import { memoize } from "../memoize.ts"
 import { type ConfigLayer, connectionsLayer } from "./layers.ts"
@@ -113,6 +113,7 @@ export interface Server extends Declared {
   readonly spec: Result.Result<UpstreamSpec, ServerError>
   /** False for a project's entry that is not approved as it is now, even if it is off. */
   readonly isTrusted: boolean
+  readonly variables?: ReadonlyArray<VariableSource> | undefined
   readonly shadowedBy?: Declared | undefined
   readonly approval?: PendingApproval | undefined
   /** A fault in a higher layer, which may hide the entry that has this name. */

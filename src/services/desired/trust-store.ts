@@ -6,12 +6,13 @@ import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { JsonObject } from "../../domain/catalog.ts"
-import { type EntryConfig, isEnabled, switchedOn } from "../../domain/entry.ts"
+import { EntryConfig, isEnabled, StringMap, switchedOn } from "../../domain/entry.ts"
 import type { PendingApproval } from "../../domain/overview.ts"
-import { maskSecrets } from "../../domain/secrets.ts"
+import { MASK, maskSecrets } from "../../domain/secrets.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
 import { Files } from "../ports/files.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { format, stateFile } from "../storage/state-file.ts"
 import { repositoryOf } from "./repository.ts"
 import type { Declared } from "./server.ts"
@@ -23,6 +24,8 @@ const Approval = Schema.Struct({
   shown: JsonObject,
   /** Format 2. The repository of the worktree in which it was given. */
   repository: Schema.optionalKey(Schema.String),
+  /** Format 2. See `maskedFields`. */
+  masked: Schema.optionalKey(StringMap),
 })
 export type Approval = typeof Approval.Type
 
@@ -80,15 +83,56 @@ const flatten = (value: JsonObject, prefix = ""): Array<[string, string]> =>
     Predicate.isObject(child) ? flatten(child, `${prefix}${key}.`) : [[prefix + key, JSON.stringify(child)]],
   )
 
-export function pendingApproval(entry: Subject, earlier: Approval | undefined): PendingApproval {
-  const variables = variablesOf(entry.config)
+/** A hash of each field that is masked, which says that it changed and not to what. */
+function maskedFields(config: EntryConfig, inVault: ReadonlyArray<string>): StringMap {
+  const shown = new Map(flatten(maskSecrets(config, inVault)))
+  return Object.fromEntries(
+    flatten(config).flatMap(([field, value]) => (shown.get(field) === value ? [] : [[field, digest([field, value])]])),
+  )
+}
+
+const isEntry = Schema.is(EntryConfig)
+
+export function pendingApproval(
+  { config }: Subject,
+  earlier: Approval | undefined,
+  inVault: ReadonlyArray<string>,
+): PendingApproval {
+  const variables = variablesOf(config)
   if (!earlier) return { variables }
-  const before = new Map(flatten(earlier.shown))
-  const after = new Map(flatten(maskSecrets(entry.config)))
-  const changes = [...new Set([...before.keys(), ...after.keys()])]
-    .map((field) => ({ field, before: before.get(field), after: after.get(field) }))
-    .filter((change) => change.before !== change.after)
-  return { variables, changes }
+  // More may count as a secret now than when it was approved.
+  const before = new Map(flatten(isEntry(earlier.shown) ? maskSecrets(earlier.shown, inVault) : earlier.shown))
+  const after = new Map(flatten(maskSecrets(config, inVault)))
+  const fields = [...new Set([...before.keys(), ...after.keys()])].map((field) => ({
+    field,
+    before: before.get(field),
+    after: after.get(field),
+  }))
+  const visible = fields.filter((change) => change.before !== change.after)
+
+  const now = maskedFields(config, inVault)
+  const wasOpen = flatten(earlier.shown).filter(([, value]) => !value.includes(MASK))
+  const then = {
+    ...Object.fromEntries(wasOpen.map(([field, value]) => [field, digest([field, value])])),
+    ...earlier.masked,
+  }
+  const alike = fields.filter(
+    (change) => change.before === change.after && now[change.field] && now[change.field] !== then[change.field],
+  )
+  const changed = alike.filter(({ field }) => then[field])
+  // An approval of format 1 has no such hashes. If nothing else differs, one of its masked fields does.
+  const unknown = visible.length + changed.length === 0 && earlier.hash !== hashOf(config) ? alike : []
+  return {
+    variables,
+    changes: [
+      ...visible,
+      ...changed.map((change) => ({ ...change, masked: "changed" as const })),
+      ...unknown.map((change) => ({
+        ...change,
+        masked: unknown.length === 1 ? ("changed" as const) : ("perhaps" as const),
+      })),
+    ],
+  }
 }
 
 /** Gives the approvals that `drops` picks, and the rest. */
@@ -101,10 +145,13 @@ function dropping(approvals: Approvals, drops: (root: string, slot: string, appr
 }
 
 const versionOf = (approvals: Approvals): number =>
-  Object.values(approvals).some((held) => Object.values(held).some(({ repository }) => repository)) ? 2 : 1
+  Object.values(approvals).some((held) => Object.values(held).some(({ repository, masked }) => repository ?? masked))
+    ? 2
+    : 1
 
 const make = Effect.gen(function* () {
   const files = yield* Files
+  const { vaulted } = yield* Redactor
   const state = yield* stateFile("trust.json", format(Approvals, versionOf), {})
   const placeOf = (root: string): Effect.Effect<TrustedPlace> =>
     Effect.map(repositoryOf(files, root), (repository) => ({ root, repository }))
@@ -115,15 +162,17 @@ const make = Effect.gen(function* () {
 
     approve: Effect.fnUntraced(function* (root: string, entries: ReadonlyArray<Subject>) {
       const { repository } = yield* placeOf(root)
-      const granted = entries.map((entry) => [
-        slotOf(entry),
-        {
-          name: entry.name,
-          hash: hashOf(entry.config),
-          shown: maskSecrets(entry.config),
+      const granted = entries.map(({ layer, name, config }) => {
+        const masked = maskedFields(config, vaulted())
+        const approval: Approval = {
+          name,
+          hash: hashOf(config),
+          shown: maskSecrets(config, vaulted()),
           ...(repository !== root && { repository }),
-        },
-      ])
+          ...(!Record.isEmptyRecord(masked) && { masked }),
+        }
+        return [slotOf({ layer, name }), approval]
+      })
       yield* state.update((approvals) =>
         Effect.succeed({ ...approvals, [root]: { ...approvals[root], ...Object.fromEntries(granted) } }),
       )

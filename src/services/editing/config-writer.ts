@@ -10,7 +10,8 @@ import type { Author, Destination } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import type { Edit } from "../config/edit.ts"
 import { readConfig } from "../config/read.ts"
-import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
+import { type ConfigLayer, isForOneProject, isWritable, layersOf } from "../desired/layers.ts"
+import { repositoryOf } from "../desired/repository.ts"
 import type { Declared } from "../desired/server.ts"
 import { targetKeyOf } from "../desired/shadowing.ts"
 import { isApproved, type Subject, TrustStore } from "../desired/trust-store.ts"
@@ -46,6 +47,10 @@ export const declarationsIn = (
     readConfig({ file, text, adjusts: scope === "local" }),
     ({ message }) => new FileError({ file, reason: message }),
   )
+
+/** Whose the secrets are that an entry of this layer brings. */
+export const secretOwnerOf = (root: string, layer: ConfigLayer) =>
+  isForOneProject(layer) ? Files.use((files) => repositoryOf(files, root)) : Effect.undefined
 
 export const readOnly = ({ name, layer }: Pick<Declared, "name" | "layer">): ReadOnlySource =>
   new ReadOnlySource({ server: name, file: layer.file })

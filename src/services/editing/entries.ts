@@ -8,6 +8,7 @@ import { LIMITS } from "../../domain/limits.ts"
 import { keepingName, validName } from "../../domain/names.ts"
 import type * as Request from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
+import { applyMarks } from "../../domain/secret-marks.ts"
 import type { Edit } from "../config/edit.ts"
 import { readNewEntry } from "../config/read.ts"
 import { type ConfigLayer, isWritable, layersOf } from "../desired/layers.ts"
@@ -23,6 +24,7 @@ import {
   destinationOf,
   type EditPlan,
   readOnly,
+  secretOwnerOf,
   stillDeclared,
   wouldAwaitApproval,
   writeConfig,
@@ -42,14 +44,15 @@ export const add = Effect.fnUntraced(function* (request: Request.AddServer, auth
   const layer = yield* destinationOf(root, request)
   const name = validName(request.name)
   const read = yield* parse(request.config, request.scope === "local")
-  const config = keepingName(request.name, yield* unmask(read, undefined))
+  const typed = keepingName(request.name, yield* unmask(read, undefined))
+  const { config, secrets } = yield* Effect.fromResult(applyMarks(typed, request))
   if (servers.length >= LIMITS.servers) return yield* invalid(entryReason("tooManyServers"))
   // A mask or an adjustment is there for another entry's name.
   const hasTarget = transportOf(config) !== "none"
   const clash = hasTarget && !request.override && (yield* takenNames(snapshot, layer))({ name, config })
   if (clash) return yield* clash
 
-  const { vaulted } = yield* writeConfig(
+  const { vaulted, kept } = yield* writeConfig(
     root,
     layer,
     author,
@@ -60,7 +63,10 @@ export const add = Effect.fnUntraced(function* (request: Request.AddServer, auth
       const adjustment = hasTarget && layer.scope === "local" && before && transportOf(before) === "none" && before
       if (!adjustment && declares(declared, name)) return yield* new AlreadyExists({ taken: name, where: layer.file })
       const whole = adjustment && adjustment.tools ? adjusted(config, { tools: adjustment.tools }) : config
-      const stashed = yield* stash([{ name, place: layer.file, config: whole }])
+      const stashed = yield* stash(
+        [{ name, place: layer.file, config: whole, secrets }],
+        yield* secretOwnerOf(root, layer),
+      )
       const op = adjustment ? "replace" : "add"
       return {
         ...stashed,
@@ -69,7 +75,7 @@ export const add = Effect.fnUntraced(function* (request: Request.AddServer, auth
     }),
   )
   const awaitsApproval = yield* awaitsApprovalOf(root, { layer, name, config }, author)
-  return { ...(yield* changeOf(root, name, layer.file, vaulted)), awaitsApproval }
+  return { ...(yield* changeOf(root, name, layer.file, vaulted)), kept, awaitsApproval }
 })
 
 export const testDraft = Effect.fnUntraced(function* (request: Request.TestDraft) {

@@ -9,7 +9,7 @@ import type { Edit } from "../config/edit.ts"
 import { layersOf } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { replace } from "../endpoints/changes.ts"
-import { changeOf, declares, type EditPlan, readOnly, stillDeclared, writeConfig } from "./config-writer.ts"
+import { changeOf, type EditPlan, readOnly, stillDeclared, writeConfig } from "./config-writer.ts"
 import { patchManifest } from "./plugins.ts"
 
 export interface OptionsChange {
@@ -44,8 +44,9 @@ const patchAdjustment = Effect.fnUntraced(function* ({ root, server, author }: O
     "kept",
     Effect.fnUntraced(function* (declared) {
       const before = declared.entries.find((entry) => entry.name === name)?.config
-      const isTaken = before ? transportOf(before) !== "none" : declares(declared, name)
-      if (isTaken) return yield* new AlreadyExists({ taken: name, where: layer.file })
+      const fault = !before && declared.problems.find((problem) => problem.server === name)
+      if (fault) return yield* invalid(entryReason("malformed", name, layer.file, fault.message))
+      if (before && transportOf(before) !== "none") return yield* new AlreadyExists({ taken: name, where: layer.file })
       const config = patch<Options>(before ?? {})
       const edit: Edit =
         Object.keys(config).length > 0 ? { op: before ? "replace" : "add", name, config } : { op: "remove", name }

@@ -1,7 +1,10 @@
 import * as Effect from "effect/Effect"
+import { transportOf } from "../../domain/entry.ts"
 import { ChangedMeanwhile } from "../../domain/errors.ts"
-import type { Approve, SomeServers } from "../../domain/requests.ts"
+import type { Approve, Revoke } from "../../domain/requests.ts"
+import { DesiredState } from "../desired/desired-state.ts"
 import { subjectOf, TrustStore } from "../desired/trust-store.ts"
+import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 
 export const approve = Effect.fnUntraced(function* (request: Approve) {
@@ -17,19 +20,26 @@ export const approve = Effect.fnUntraced(function* (request: Approve) {
   return shown.map(({ name }) => name)
 })
 
-export const untrust = Effect.fnUntraced(function* (request: SomeServers) {
-  const { root } = yield* snapshotOf(request)
-  const revoked = yield* (yield* TrustStore).revoke(root, request.names?.length ? request.names : undefined)
-  yield* snapshotOf(request)
-  return [...new Set(revoked)]
+export const untrust = Effect.fnUntraced(function* ({ root, cwd, names }: Revoke) {
+  const trust = yield* TrustStore
+  const project = root ?? (yield* snapshotOf({ cwd })).root
+  // The folder may have been a project of its own, before one above it became a repository.
+  const folders = new Set([project, ...(cwd && !root ? [yield* (yield* Files).realPath(cwd)] : [])])
+  const revoked = yield* Effect.forEach(folders, (folder) => trust.revoke(folder, names?.length ? names : undefined))
+  if (!root) yield* snapshotOf({ cwd })
+  return [...new Set(revoked.flat())]
 })
 
-export const trusted = () =>
-  Effect.map(
-    TrustStore.use(({ read }) => read),
-    (approvals) =>
-      Object.entries(approvals).map(([root, held]) => ({
-        root,
-        servers: [...new Set(Object.values(held).map(({ name }) => name))],
-      })),
+/** The servers that are approved as their files have them now. Looking at a project here starts none of them. */
+export const trusted = Effect.fnUntraced(function* () {
+  const { track } = yield* DesiredState
+  const projects = yield* Effect.forEach(Object.keys(yield* (yield* TrustStore).read), (root) =>
+    Effect.map(Effect.flatten(track(root)), ({ servers }) => {
+      const approved = servers.filter(
+        ({ layer, isTrusted, written }) => layer.scope === "project" && isTrusted && transportOf(written) !== "none",
+      )
+      return { root, servers: [...new Set(approved.map(({ name }) => name))] }
+    }),
   )
+  return projects.filter(({ servers }) => servers.length > 0)
+})

@@ -6,13 +6,14 @@ import { AlreadyExists, invalid } from "../../domain/errors.ts"
 import { validName } from "../../domain/names.ts"
 import type { Author, UpdateServer } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
+import { applyMarks } from "../../domain/secret-marks.ts"
 import type { Edit } from "../config/edit.ts"
 import { fieldAt, withFields } from "../config/set-fields.ts"
 import { isWritable } from "../desired/layers.ts"
 import { TrustStore } from "../desired/trust-store.ts"
 import { asShown, pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { stash, unmask } from "../secrets/stash.ts"
-import { changeOf, declares, readOnly, stillDeclared, writeConfig } from "./config-writer.ts"
+import { changeOf, declares, readOnly, secretOwnerOf, stillDeclared, writeConfig } from "./config-writer.ts"
 import { awaitsApprovalOf, parse } from "./entries.ts"
 import { changeOptions } from "./options.ts"
 import { checkNewName, planLoginMove, underNewName } from "./renaming.ts"
@@ -47,12 +48,14 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   const { server } = yield* pickToAdjust(snapshot, request)
   const { name, layer } = server
   const { config, set = {}, newName = name } = request
-  if (!config && !request.set && !request.newName) return yield* invalid(entryReason("nothingToChange"))
+  const hasMarks = Boolean(request.secret?.length || request.plain?.length)
+  if (!config && !request.set && !request.newName && !hasMarks) return yield* invalid(entryReason("nothingToChange"))
   yield* asShown(server, request.revision)
   const isLocal = request.scope === "local"
   if (!isWritable(layer) || (isLocal && layer.scope !== "local")) {
     const isOfOptions =
       !config &&
+      !hasMarks &&
       !request.newName &&
       Object.keys(set).every((path) => Object.hasOwn(Options.fields, fieldAt(path)?.[0] ?? ""))
     if (!isOfOptions) return yield* isLocal ? invalid(entryReason("onlyOptions", name)) : readOnly(server)
@@ -64,26 +67,28 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   if (renames) yield* checkNewName(snapshot, server, newName)
   const moveLogin = renames ? yield* planLoginMove(server, to, root) : Effect.void
   // A change of some option leaves alone what the file has always held in the open.
-  const mayBringSecrets = config || Object.keys(set).some((path) => MAY_HOLD_SECRETS.has(fieldAt(path)?.[0]))
+  const mayBringSecrets =
+    config || hasMarks || Object.keys(set).some((path) => MAY_HOLD_SECRETS.has(fieldAt(path)?.[0]))
 
   // Only someone who gives the whole entry has seen it, and so approves it.
-  const { vaulted, changed } = yield* writeConfig(
+  const { vaulted, kept, changed } = yield* writeConfig(
     root,
     layer,
     author,
     config ? "seen" : "kept",
     Effect.fnUntraced(function* (declared) {
-      const changed = yield* edited(
-        yield* stillDeclared(declared, server, request.revision ? "whole" : "name"),
-        request,
-      )
+      const typed = yield* edited(yield* stillDeclared(declared, server, request.revision ? "whole" : "name"), request)
+      const { config: changed, secrets } = yield* Effect.fromResult(applyMarks(typed, request))
       if (renames && declares(declared, to)) return yield* new AlreadyExists({ taken: to, where: layer.file })
       const owned = {
         name: to,
         place: layer.file,
+        secrets,
         config: renames ? yield* underNewName(changed, name, newName) : changed,
       }
-      const stashed = mayBringSecrets ? yield* stash([owned]) : { entries: [owned], vaulted: [] }
+      const stashed = mayBringSecrets
+        ? yield* stash([owned], yield* secretOwnerOf(root, layer))
+        : { entries: [owned], vaulted: [], kept: [] }
       const edits = stashed.entries.map((entry): Edit => ({
         op: "replace",
         name,
@@ -96,5 +101,5 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   if (renames && layer.scope === "project") yield* (yield* TrustStore).forget(root, { name, layer })
   yield* moveLogin
   const awaitsApproval = yield* awaitsApprovalOf(root, { layer, name: to, config: changed }, author)
-  return { ...(yield* changeOf(root, to, layer.file, vaulted)), awaitsApproval }
+  return { ...(yield* changeOf(root, to, layer.file, vaulted)), kept, awaitsApproval }
 })

@@ -23,13 +23,15 @@ export const addEndpoint = Effect.fnUntraced(function* ({
   headers = {},
   confirm = false,
   override = false,
+  secret,
+  plain,
 }: Request.AddEndpoint) {
   if (!SERVER_NAME.test(name)) {
     return yield* invalid(connectionReason("badName"))
   }
   const store = yield* ConnectionStore
   const clashOf = yield* takenNames(yield* snapshotOf({}), connectionsLayer(store.file))
-  const { vaulted } = yield* store.change(
+  const { vaulted, kept } = yield* store.change(
     name,
     Effect.fnUntraced(function* (found) {
       const existing = found ?? newConnection(name)
@@ -37,17 +39,24 @@ export const addEndpoint = Effect.fnUntraced(function* ({
         return yield* invalid(connectionReason("sharedPath", name, existing.mcpPath))
       }
       const connection = { ...existing, mcpPath: mcpPath ?? existing.mcpPath }
-      const stored = yield* storable(connection, { label, baseUrl, headers, confirm })
+      const stored = yield* storable(connection, { label, baseUrl, headers, confirm, secret, plain })
       const [clash] =
         found || override
           ? []
           : stored.endpoints.map((added) => clashOf({ name, config: endpointConfig(connection, added) }))
       if (clash) return yield* clash
-      return { ...stored, connection: { ...connection, endpoints: [...connection.endpoints, ...stored.endpoints] } }
+      return {
+        ...stored,
+        connection: {
+          ...connection,
+          options: stored.options,
+          endpoints: [...connection.endpoints, ...stored.endpoints],
+        },
+      }
     }),
   )
   yield* snapshotOf({})
-  return { name, file: store.file, vaulted }
+  return { name, file: store.file, vaulted, kept }
 })
 
 export const editEndpoint = Effect.fnUntraced(function* ({
@@ -56,22 +65,22 @@ export const editEndpoint = Effect.fnUntraced(function* ({
   newLabel = label,
   ...fields
 }: Request.EditEndpoint) {
-  const { vaulted } = yield* change(
+  const { vaulted, kept } = yield* change(
     name,
     Effect.fnUntraced(function* (connection) {
       const before = yield* endpointOf(connection, label)
       const { baseUrl = before.baseUrl, headers = before.headers, confirm = before.confirm } = fields
-      const stored = yield* storable(connection, { label: newLabel, baseUrl, headers, confirm }, before)
+      const stored = yield* storable(connection, { ...fields, label: newLabel, baseUrl, headers, confirm }, before)
       const renamed = (pointer: string | undefined): string | undefined =>
         pointer === label ? newLabel.trim() : pointer
       const endpoints = connection.endpoints.flatMap((endpoint) =>
         endpoint === before ? stored.endpoints : [endpoint],
       )
       const pointers = { active: renamed(connection.active), default: renamed(connection.default) }
-      return { ...stored, connection: { ...connection, endpoints, ...pointers } }
+      return { ...stored, connection: { ...connection, options: stored.options, endpoints, ...pointers } }
     }),
   )
-  return { name, file: (yield* ConnectionStore).file, vaulted }
+  return { name, file: (yield* ConnectionStore).file, vaulted, kept }
 })
 
 export const editConnection = ({ name, ...fields }: Request.EditConnection) =>

@@ -10,6 +10,7 @@ import {
 import { AlreadyExists, ConfirmationNeeded, invalid, NotFound } from "../../domain/errors.ts"
 import { connectionReason } from "../../domain/reasons/connection.ts"
 import type { ConnectionChange } from "../../domain/requests.ts"
+import { applyMarks, type Marks } from "../../domain/secret-marks.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { ConnectionStore, type Edited } from "../connections/connection-store.ts"
 import { suggest } from "../search/suggest.ts"
@@ -78,24 +79,33 @@ export const reroute = <E, R>(
   )
 
 /** An endpoint as it is stored: checked, with its address in order and its credentials in the vault. */
-export const storable = Effect.fnUntraced(function* (connection: Connection, typed: Endpoint, before?: Endpoint) {
+export const storable = Effect.fnUntraced(function* (
+  connection: Connection,
+  typed: Endpoint & Marks,
+  before?: Endpoint,
+) {
   const label = typed.label.trim()
   if (!/^\P{Cc}{1,64}$/u.test(label)) return yield* invalid(connectionReason("badLabel"))
   if (label !== before?.label && findEndpoint(connection, label))
     return yield* new AlreadyExists({ taken: label, where: connection.name })
+  const { notSecret, ...options } = connection.options
   const given = yield* unmask(
-    { url: typed.baseUrl, headers: typed.headers },
-    before && { url: before.baseUrl, headers: before.headers },
+    { url: typed.baseUrl, headers: typed.headers, notSecret },
+    before && { url: before.baseUrl, headers: before.headers, notSecret },
   )
   const url = yield* Effect.fromResult(baseUrlOf(given.url, connection.mcpPath))
-  const { entries, vaulted } = yield* stash([
-    { name: `${connection.name}_${label}`, place: label, config: { ...given, url } },
-  ])
+  const marked = yield* Effect.fromResult(applyMarks({ ...given, url }, typed))
+  const { entries, vaulted, kept } = yield* stash([{ name: `${connection.name}_${label}`, place: label, ...marked }])
   const endpoints = entries.map(({ config }): Endpoint => ({
     label,
     baseUrl: config.url,
     headers: config.headers,
     confirm: typed.confirm,
   }))
-  return { endpoints, vaulted }
+  return {
+    endpoints,
+    vaulted,
+    kept,
+    options: { ...options, ...(marked.config.notSecret && { notSecret: marked.config.notSecret }) },
+  }
 })

@@ -11,10 +11,13 @@ import type { Reason } from "../../domain/reason.ts"
 import { doctorReason } from "../../domain/reasons/doctor.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import type { InProject } from "../../domain/requests.ts"
+import { secretReason } from "../../domain/reasons/secret.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import type { Incident } from "../../domain/status.ts"
 import { listProfiles } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
+import { findUnused } from "../editing/unused-secrets.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
@@ -87,8 +90,8 @@ function ofTest({ name, error, tools, withheld, skipped = [] }: TestResult): Rea
   ]
 }
 
-function ofEntry({ name, config, layer }: Server): ReadonlyArray<Finding> {
-  if (layer.scope !== "project" || isDeepStrictEqual(maskSecrets(config), config)) return []
+function ofEntry({ name, written: config, layer }: Server, inVault: ReadonlyArray<string>): ReadonlyArray<Finding> {
+  if (layer.scope !== "project" || isDeepStrictEqual(maskSecrets(config, inVault), config)) return []
   return [finding("warning", name, doctorReason("credentialInProject", layer.file))]
 }
 
@@ -97,9 +100,18 @@ function ofHostRow({ name, file, hidden, migratable }: HostRow): ReadonlyArray<F
   return hidden ? [finding("warning", name, doctorReason("rowHidden", file))] : []
 }
 
+const unusedSecrets = (request: InProject) =>
+  Effect.match(findUnused(request), {
+    onSuccess: (unused) =>
+      unused.map(({ kind, name, project }) => finding("warning", name, secretReason("unused", kind, project))),
+    // It is not known what that file uses.
+    onFailure: ({ file, reason }) => [finding("warning", file, reason)],
+  })
+
 export const doctor = Effect.fnUntraced(function* (request: InProject) {
   const snapshot = yield* snapshotOf(request)
   const { problems, incidents, hostRows } = yield* overviewOf(snapshot)
+  const inVault = (yield* Redactor).vaulted()
   const patchProblems = (yield* (yield* PatchFiles).current).flatMap((patch) => patch.problems)
   return [
     yield* stateFolder,
@@ -111,7 +123,8 @@ export const doctor = Effect.fnUntraced(function* (request: InProject) {
     ),
     ...patchProblems.map((problem) => finding("warning", placeOf(problem), problem.message)),
     ...hostRows.flatMap(ofHostRow),
-    ...snapshot.servers.flatMap(({ server }) => ofEntry(server)),
+    ...snapshot.servers.flatMap(({ server }) => ofEntry(server, inVault)),
+    ...(yield* unusedSecrets(request)),
     ...(yield* test(request)).flatMap(ofTest),
   ]
 })

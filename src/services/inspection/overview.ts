@@ -22,6 +22,7 @@ import { type Snapshot, toolsOf } from "../projects/snapshot.ts"
 import { budgetFor, chooseTools, roomBeside } from "../session/exposure.ts"
 import { visibleServersOf } from "../session/visible-servers.ts"
 import { searchTools } from "../session/tool-search.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import { StatusCache } from "../status/status-cache.ts"
 import { pick, serverOf, snapshotOf } from "../projects/lookup.ts"
@@ -29,12 +30,13 @@ import { StatusFiles } from "../status/status-files.ts"
 import { type PatchFile, PatchFiles } from "../transfer/patch-files.ts"
 import { serverViewer, toolBytesOf } from "./server-view.ts"
 
-function maskConnection(connection: Connection): Connection {
+function maskConnection(connection: Connection, inVault: ReadonlyArray<string>): Connection {
+  const { notSecret } = connection.options
   const endpoints = connection.endpoints.map((endpoint) => {
-    const { url, headers } = maskSecrets({ url: endpoint.baseUrl, headers: endpoint.headers })
+    const { url, headers } = maskSecrets({ url: endpoint.baseUrl, headers: endpoint.headers, notSecret }, inVault)
     return { ...endpoint, baseUrl: url, headers }
   })
-  const checks = Record.map(connection.checks, (url) => maskSecrets({ url }).url)
+  const checks = Record.map(connection.checks, (url) => maskSecrets({ url, notSecret }, inVault).url)
   return { ...connection, endpoints, checks, active: activeEndpoint(connection)?.label }
 }
 
@@ -58,6 +60,7 @@ const build = Effect.fnUntraced(function* (
   incidents: ReadonlyArray<Incident>,
 ) {
   const { resultsOf } = yield* RestChecks
+  const inVault = (yield* Redactor).vaulted()
   const isOurs = (name: string): boolean => {
     const server = snapshot.byName.get(name)?.server
     return server !== undefined && !wasNeverApproved(server) && !server.shadowedBy && isEnabled(server.config)
@@ -71,7 +74,7 @@ const build = Effect.fnUntraced(function* (
     incidents,
     hostRows: patches.flatMap(({ file, profile, rows }) =>
       rows.map(({ name, config, migratable }) => ({
-        ...summarize(name, config),
+        ...summarize(name, config, inVault),
         file,
         profile,
         migratable,
@@ -82,7 +85,7 @@ const build = Effect.fnUntraced(function* (
       const { state, error } = serverNamed(servers, connection.name) ?? {}
       const results = resultsOf(connection)
       const half = missingHalf(connection, { ok: state === "connected", error }, results)
-      return { ...maskConnection(connection), results, ...(half && { missingHalf: half }) }
+      return { ...maskConnection(connection, inVault), results, ...(half && { missingHalf: half }) }
     }),
     context: contextOf(snapshot, yield* Settings),
   } satisfies Overview

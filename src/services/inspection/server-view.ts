@@ -11,24 +11,40 @@ import { memoize } from "../memoize.ts"
 import { Packages } from "../ports/packages.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
 import { reportOn } from "../monitor/reports.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 import { type Recalled, StatusFiles } from "../status/status-files.ts"
 
-const declaredPart = memoize(
-  ({ name, declaredName, config, written, adjustment, id, revision, layer, shadowedBy, approval }: Server) => ({
-    ...summarize(name, written),
-    enabled: isEnabled(config),
-    ...(adjustment && { adjustment: { file: adjustment.file, options: adjustment.options } }),
-    ...(declaredName !== name && { declaredName }),
-    id,
-    revision,
-    source: layer.source,
-    scope: layer.scope,
-    file: layer.file,
-    writable: isWritable(layer),
-    ...(shadowedBy && { shadowedBy: { name: shadowedBy.name, file: shadowedBy.layer.file } }),
-    ...(approval && { approval }),
-  }),
+const declaredPart = memoize((inVault: ReadonlyArray<string>) =>
+  memoize(
+    ({
+      name,
+      declaredName,
+      config,
+      written,
+      adjustment,
+      id,
+      revision,
+      layer,
+      shadowedBy,
+      approval,
+      variables,
+    }: Server) => ({
+      ...summarize(name, written, inVault),
+      ...(variables && variables.length > 0 && { variables }),
+      enabled: isEnabled(config),
+      ...(adjustment && { adjustment: { file: adjustment.file, options: adjustment.options } }),
+      ...(declaredName !== name && { declaredName }),
+      id,
+      revision,
+      source: layer.source,
+      scope: layer.scope,
+      file: layer.file,
+      writable: isWritable(layer),
+      ...(shadowedBy && { shadowedBy: { name: shadowedBy.name, file: shadowedBy.layer.file } }),
+      ...(approval && { approval }),
+    }),
+  ),
 )
 
 export const toolBytesOf = memoize(({ allowed }: ServerTools): number =>
@@ -53,6 +69,7 @@ export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
   const recalled = (yield* Role) === "host" ? undefined : yield* (yield* StatusFiles).recall
   // An install outlives the process that began it, which then reports on it no more.
   const installOf = recalled && (yield* (yield* Packages).underWay)
+  const inVault = (yield* Redactor).vaulted()
   const vault = yield* Effect.orElseSucceed((yield* Vault).read, () => undefined)
   return (bound: BoundServer): ServerView => {
     const { server, upstream } = bound
@@ -60,7 +77,7 @@ export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
     const serverTools = toolsOf(bound)
     const installing = launch && installOf?.(launch)
     return {
-      ...declaredPart(server),
+      ...declaredPart(inVault)(server),
       ownsName: byName.get(server.name)?.server === server,
       loggedIn: launch?.kind === "remote" && vault?.logins[loginKey(server.name, launch.url)]?.["tokens"] !== undefined,
       toolCount: serverTools.allowed.length,

@@ -19,7 +19,7 @@ export const install = Effect.fnUntraced(function* (request: Install, author: Au
     return yield* invalid(installReason("changed", plan.listing.name))
   const values = yield* Effect.mapError(Effect.fromResult(valuesOf(prepared.recipe, request.values ?? {})), invalid)
   return yield* saveInstall(
-    { server: plan.name, candidate: { ...candidate, prepared }, values, secretsLater },
+    { server: plan.name, candidate: { ...candidate, prepared }, values, secretsLater, cwd, scope: plan.scope },
     (config) => add({ cwd, scope, format, name: request.name ?? plan.name, config }, author),
   )
 })

@@ -19,6 +19,7 @@ import { currentRegistry, registryAt } from "../registry/address.ts"
 import { mergeUpdate } from "./merge.ts"
 import { type Candidate, readListing, revisionOf, warningsOf } from "./plan.ts"
 import { type InstallRecord, readRecords, recordOf } from "./records.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { saveInstall } from "./saving.ts"
 
 interface Tracked {
@@ -82,12 +83,15 @@ const planOf = Effect.fnUntraced(function* (tracked: Tracked, candidate: Candida
   const recipe = candidate.prepared?.recipe
   if (!recipe) return { warnings: warningsOf(candidate) }
   const values = keptValues(record, recipe)
-  const { config, conflicts } = mergeUpdate(record, server.config, { config: preview(recipe, values), pin: recipe.pin })
+  const { config, conflicts } = mergeUpdate(record, server.written, {
+    config: preview(recipe, values),
+    pin: recipe.pin,
+  })
   return {
     warnings: [...warningsOf(candidate), ...cautions(tracked, recipe, values, conflicts)],
     plan: {
-      before: maskSecrets(server.config),
-      after: maskSecrets(yield* parse(config)),
+      before: maskSecrets(server.written, (yield* Redactor).vaulted()),
+      after: maskSecrets(yield* parse(config), (yield* Redactor).vaulted()),
       inputs: missingInputs(recipe, values),
       revision: revisionFor(tracked, candidate),
     },
@@ -133,9 +137,16 @@ export const applyRelease = Effect.fnUntraced(function* (request: ApplyRelease, 
   const given = yield* Effect.mapError(Effect.fromResult(valuesOf(recipe, request.values ?? {})), invalid)
   const values = new Map([...keptValues(record, recipe), ...given])
   return yield* saveInstall(
-    { server: server.name, candidate: { ...candidate, prepared }, values, secretsLater: false },
+    {
+      server: server.name,
+      candidate: { ...candidate, prepared },
+      values,
+      secretsLater: false,
+      cwd,
+      scope: server.layer.scope,
+    },
     (next) => {
-      const { config } = mergeUpdate(record, server.config, { config: next, pin: recipe.pin })
+      const { config } = mergeUpdate(record, server.written, { config: next, pin: recipe.pin })
       return update({ cwd, name: server.name, file: server.layer.file, revision: server.revision, config }, author)
     },
   )

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto"
 import * as Effect from "effect/Effect"
 import { invalid } from "../../domain/errors.ts"
 import type { Installed } from "../../domain/install.ts"
-import type { Change } from "../../domain/overview.ts"
+import type { Change, ConfigScope } from "../../domain/overview.ts"
 import { fill, foreignVariables, missingInputs, replaceSecretValues, type Values } from "../../domain/recipe.ts"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
 import { installReason } from "../../domain/reasons/install.ts"
@@ -21,11 +21,14 @@ interface Saving {
   readonly candidate: Candidate & { readonly prepared: Prepared }
   readonly values: Values
   readonly secretsLater: boolean
+  readonly cwd: string | undefined
+  /** Of the entry. */
+  readonly scope: ConfigScope
 }
 
 /** Vaults the secrets, has `write` save the entry, and records where it came from. If `write` fails, no secret stays. */
 export const saveInstall = Effect.fnUntraced(function* <E, R>(
-  { server, candidate, values, secretsLater }: Saving,
+  { server, candidate, values, secretsLater, cwd, scope }: Saving,
   write: (config: StdioConfig | RemoteConfig) => Effect.Effect<Change, E, R>,
 ) {
   const { listing, via, registry, prepared } = candidate
@@ -54,9 +57,10 @@ export const saveInstall = Effect.fnUntraced(function* <E, R>(
   yield* readRecords
   if (sha256) yield* (yield* loadBundles).keepBundle(sha256, recipe)
   const config = fill(recipe, referring)
-  const change = yield* Effect.forEach(secrets, ([name, value]) => setSecret({ name, value })).pipe(
+  const owner = { cwd, scope: scope === "project" || scope === "local" ? "project" : "user" } as const
+  const change = yield* Effect.forEach(secrets, ([name, value]) => setSecret({ ...owner, name, value })).pipe(
     Effect.andThen(write(config)),
-    Effect.tapError(() => Effect.forEach(secrets.keys(), (name) => Effect.ignore(removeSecret({ name })))),
+    Effect.tapError(() => Effect.forEach(secrets.keys(), (name) => Effect.ignore(removeSecret({ ...owner, name })))),
   )
   const { version } = listing
   if (registry) {

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
 import { MASK, replaceInText } from "../../domain/secrets.ts"
-import { type Contents, Vault } from "./vault.ts"
+import { type Contents, everySecret, Vault } from "./vault.ts"
 
 /** Anything shorter would match all over ordinary text. */
 const SHORTEST_SECRET = 4
@@ -24,6 +24,7 @@ const make = Effect.gen(function* () {
   const known = new Set<string>()
   const certain = new Set<string>()
   let longestFirst: ReadonlyArray<string> = []
+  let inVault: ReadonlyArray<string> = []
   let learned: Contents | undefined
 
   function learn(secrets: Iterable<string>, isCertain: boolean = true): void {
@@ -42,7 +43,10 @@ const make = Effect.gen(function* () {
 
   // Tokens are refreshed by any process at any time, so the vault is looked at on every use.
   const learnVault = Effect.map(vault.read, (contents) => {
-    if (contents !== learned) learn([...Object.values(contents.secrets), ...tokensIn(contents.logins)])
+    if (contents === learned) return
+    const values = [...new Set(everySecret(contents).map(({ value }) => value))]
+    learn([...values, ...tokensIn(contents.logins)])
+    inVault = values.filter((value) => value.length >= SHORTEST_SECRET && !/^(?:true|false)$/i.test(value))
     learned = contents
   })
 
@@ -55,6 +59,11 @@ const make = Effect.gen(function* () {
 
   return {
     learn,
+    /** The values of the named secrets, to be masked wherever they stand in an entry. */
+    vaulted(this: void): ReadonlyArray<string> {
+      Effect.runSyncExit(learnVault)
+      return inVault
+    },
     /** Hides every secret that we know, and anything that has the form of one. */
     redact: (text: string): string =>
       replaceInText(

@@ -1,11 +1,13 @@
 import * as Effect from "effect/Effect"
 import type { EntryConfig, StringMap } from "../../domain/entry.ts"
-import { invalid, type InvalidInput } from "../../domain/errors.ts"
-import { MASK, replaceSecrets, restoreMasked } from "../../domain/secrets.ts"
-import { mapFields } from "../../domain/variables.ts"
+import { invalid } from "../../domain/errors.ts"
 import { secretReason } from "../../domain/reasons/secret.ts"
+import { valuesPicked } from "../../domain/secret-marks.ts"
+import { MASK, replaceSecrets, restoreMasked } from "../../domain/secrets.ts"
+import { fieldsIn, hasPlaceholder } from "../../domain/variables.ts"
 import { digest } from "../digest.ts"
-import { Vault } from "./vault.ts"
+import { Redactor } from "./redactor.ts"
+import { type Owner, secretsOf, Vault, withSecrets } from "./vault.ts"
 
 export const variableName = (...words: ReadonlyArray<string>): string =>
   words
@@ -19,55 +21,67 @@ export interface Owned<C extends EntryConfig> {
   /** With the name, it tells this server from every other. */
   readonly place: string
   readonly config: C
+  /** Values that the user has marked as secrets. */
+  readonly secrets?: ReadonlyArray<string>
 }
 
-/** Gives the entries with references in place of credential-like literals, and the secrets with those added. */
-function withReferences<C extends EntryConfig>(entries: ReadonlyArray<Owned<C>>, stored: StringMap) {
-  const secrets = new Map(Object.entries(stored))
-  const vaulted = new Set<string>()
-  const referring = entries.map((entry) => ({
-    ...entry,
-    config: replaceSecrets(entry.config, (secret, hint) => {
+/** Gives the entries with references in place of their secrets, and those secrets by name. */
+function withReferences<C extends EntryConfig>(
+  entries: ReadonlyArray<Owned<C>>,
+  stored: StringMap,
+  inVault: ReadonlyArray<string>,
+) {
+  const added = new Map<string, string>()
+  const referring = entries.map(({ name, place, config, secrets = [] }) => {
+    const plain = (config.notSecret ?? []).flatMap((selector) => valuesPicked(config, selector) ?? [])
+    const known = [...secrets, ...inVault.filter((value) => !plain.some((text) => text.includes(value)))]
+    function refer(secret: string, hint: string): string {
       // Never over another value: the file that refers to it is not written yet, and may not be.
       for (let count = 0; ; count++) {
-        const variable = variableName("MCP", entry.name, hint, digest([entry.place, entry.name, count]).slice(0, 6))
-        if ((secrets.get(variable) ?? secret) !== secret) continue
-        secrets.set(variable, secret)
-        vaulted.add(variable)
+        const variable = variableName("MCP", name, hint, digest([place, name, count]).slice(0, 6))
+        if ((added.get(variable) ?? stored[variable] ?? secret) !== secret) continue
+        added.set(variable, secret)
         return `\${${variable}}`
       }
-    }),
-  }))
-  return { stashed: { entries: referring, vaulted: [...vaulted] }, secrets: Object.fromEntries(secrets) }
+    }
+    return { name, place, config: replaceSecrets(config, refer, known) }
+  })
+  const kept = referring
+    .flatMap(({ config }) => fieldsIn(config))
+    .flatMap(({ text, field: { kind, key } }) =>
+      (kind === "env" || kind === "header") && !hasPlaceholder(text) ? [key] : [],
+    )
+  return {
+    stashed: { entries: referring, vaulted: [...added.keys()], kept: [...new Set(kept)] },
+    added: Object.fromEntries(added),
+  }
 }
 
-/** Moves credential-like literals into the vault, and gives the entries with references in their place. */
-export const stash = Effect.fnUntraced(function* <C extends EntryConfig>(entries: ReadonlyArray<Owned<C>>) {
-  const trial = withReferences(entries, {}).stashed
+/**
+ * Moves the entries' secrets into the vault, and gives the entries with references in their place. `kept` names the
+ * variables and headers whose values stay in the open.
+ */
+export const stash = Effect.fnUntraced(function* <C extends EntryConfig>(
+  entries: ReadonlyArray<Owned<C>>,
+  owner?: Owner,
+) {
+  const inVault = (yield* Redactor).vaulted()
+  const trial = withReferences(entries, {}, inVault).stashed
   if (trial.vaulted.length === 0) return trial
   return yield* (yield* Vault).modify((contents) => {
-    const { stashed, secrets } = withReferences(entries, contents.secrets)
-    return Effect.succeed([stashed, { ...contents, secrets }])
+    const own = secretsOf(contents, owner)
+    const { stashed, added } = withReferences(entries, { ...contents.secrets, ...own }, inVault)
+    return Effect.succeed([stashed, withSecrets(contents, owner, { ...own, ...added })])
   })
 })
 
 /** Puts back the secrets that an edited entry still shows masked. A mask that stands for nothing is refused. */
-export function unmask<C extends EntryConfig>(
+export const unmask = Effect.fnUntraced(function* <C extends EntryConfig>(
   edited: C,
   original: EntryConfig | undefined,
-): Effect.Effect<C, InvalidInput> {
-  const typed = new Set<string>()
-  if (original)
-    mapFields(original, (text) => {
-      typed.add(text)
-      return text
-    })
-  const restored = original ? restoreMasked(edited, original) : edited
-  let lost: string | undefined
-  mapFields(restored, (text, { kind, key }) => {
-    if (text.includes(MASK) && !typed.has(text)) lost = key || kind
-    return text
-  })
-  if (lost === undefined) return Effect.succeed(restored)
-  return Effect.fail(invalid(secretReason("stillMasked", lost)))
-}
+) {
+  const typed = new Set(fieldsIn(original ?? {}).map(({ text }) => text))
+  const restored = original ? restoreMasked(edited, original, (yield* Redactor).vaulted()) : edited
+  const lost = fieldsIn(restored).find(({ text }) => text.includes(MASK) && !typed.has(text))?.field
+  return lost ? yield* invalid(secretReason("stillMasked", lost.key || lost.kind)) : restored
+})

@@ -3,6 +3,7 @@ import path from "node:path"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Record from "effect/Record"
 import * as Schema from "effect/Schema"
 import { JsonObject } from "../../domain/catalog.ts"
 import { StringMap } from "../../domain/entry.ts"
@@ -13,8 +14,30 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { format, stateFile } from "../storage/state-file.ts"
 
-const Contents = Schema.Struct({ secrets: StringMap, logins: Schema.Record(Schema.String, JsonObject) })
+const Contents = Schema.Struct({
+  /** The user's. */
+  secrets: StringMap,
+  logins: Schema.Record(Schema.String, JsonObject),
+  /** Format 2. The secrets of each project, by the root of its repository. */
+  projects: Schema.optionalKey(Schema.Record(Schema.String, StringMap)),
+})
 export type Contents = typeof Contents.Type
+
+/** The repository whose secret it is; undefined for the user. */
+export type Owner = string | undefined
+
+export const secretsOf = ({ secrets, projects }: Contents, owner: Owner): StringMap =>
+  owner ? (projects?.[owner] ?? {}) : secrets
+
+export function withSecrets({ projects = {}, ...rest }: Contents, owner: Owner, secrets: StringMap): Contents {
+  const all = Record.filter(owner ? { ...projects, [owner]: secrets } : projects, (own) => !Record.isEmptyRecord(own))
+  return { ...rest, ...(!owner && { secrets }), ...(!Record.isEmptyRecord(all) && { projects: all }) }
+}
+
+export const everySecret = (contents: Contents): ReadonlyArray<{ owner: Owner; name: string; value: string }> =>
+  [undefined, ...Object.keys(contents.projects ?? {})].flatMap((owner) =>
+    Object.entries(secretsOf(contents, owner)).map(([name, value]) => ({ owner, name, value })),
+  )
 
 /** A login belongs to one server at one address, so a changed URL never receives it. */
 export const loginKey = (server: string, url: string): string => digest([server, url])
@@ -23,7 +46,6 @@ const CIPHER = "aes-256-gcm"
 const EMPTY: Contents = { secrets: {}, logins: {} }
 const Bytes = Schema.Uint8ArrayFromBase64
 const Sealed = Schema.Struct({ iv: Bytes, tag: Bytes, ciphertext: Bytes })
-const sealedFormat = format(Sealed)
 const keyFormat = format(Bytes)
 const decodeContents = Schema.decodeUnknownSync(Schema.fromJsonString(Contents))
 
@@ -49,7 +71,7 @@ const make = Effect.gen(function* () {
   )
 
   const decode = Effect.fnUntraced(function* (file: string, text: string) {
-    const sealed = yield* sealedFormat.decode(file, text)
+    const sealed = yield* format(Sealed).decode(file, text)
     const key = yield* readKey
     if (!key) return yield* new FileError({ file, reason: secretReason("keyMissing", keyFile) })
     const reason = secretReason("wrongKey", keyFile)
@@ -64,7 +86,8 @@ const make = Effect.gen(function* () {
     }),
   )
 
-  const encode = (contents: Contents) => Effect.flatMap(ensureKey, (key) => sealedFormat.encode(seal(contents, key)))
+  const encode = (contents: Contents) =>
+    Effect.flatMap(ensureKey, (key) => format(Sealed, () => (contents.projects ? 2 : 1)).encode(seal(contents, key)))
   return yield* stateFile("vault.json", { decode, encode }, EMPTY)
 })
 

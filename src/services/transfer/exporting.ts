@@ -4,23 +4,26 @@ import { type Entry, type EntryConfig, transportOf } from "../../domain/entry.ts
 import type { Exported, ExportFile } from "../../domain/export.ts"
 import type { Reason } from "../../domain/reason.ts"
 import type { SomeServers } from "../../domain/requests.ts"
-import { replaceSecrets } from "../../domain/secrets.ts"
+import { maskSecrets, replaceSecrets } from "../../domain/secrets.ts"
 import { exportReason } from "../../domain/reasons/export.ts"
 import type { Server } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
 import { serversOf, snapshotOf } from "../projects/lookup.ts"
 import { toolsOf } from "../projects/snapshot.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { variableName } from "../secrets/stash.ts"
 
-function withoutSecrets({ name, config }: Entry): EntryConfig {
+function withoutSecrets({ name, config }: Entry, inVault: ReadonlyArray<string>): EntryConfig {
   const variables = new Map<string, string>()
-  return replaceSecrets(config, (secret, hint) => {
+  function refer(secret: string, hint: string): string {
     const plain = variableName("MCP", name, hint)
     const variable =
       variables.get(secret) ?? ([...variables.values()].includes(plain) ? `${plain}_${variables.size + 1}` : plain)
     variables.set(secret, variable)
     return `\${${variable}}`
-  })
+  }
+  const { description } = maskSecrets(config, inVault)
+  return { ...replaceSecrets(config, refer, inVault), ...(description && { description }) }
 }
 
 /** The servers as a file for another client, or in our own spelling. */
@@ -46,11 +49,17 @@ export const exportFile = Effect.fnUntraced(function* ({ client, ...request }: E
       return message ? [{ server: server.name, message }] : []
     }),
   ]
+  const inVault = (yield* Redactor).vaulted()
   const entries = all
     .filter(({ server }) => !whyLeftOut(server))
     .map((bound) => {
       const { name, declaredName } = bound.server
-      return { name, declaredName, config: withoutSecrets(bound.server), known: [...toolsOf(bound).byName.keys()] }
+      return {
+        name,
+        declaredName,
+        config: withoutSecrets(bound.server, inVault),
+        known: [...toolsOf(bound).byName.keys()],
+      }
     })
 
   if (client) {

@@ -13,8 +13,9 @@ import type { Edit } from "../config/edit.ts"
 import { Files } from "../ports/files.ts"
 import { Projects } from "../projects/projects.ts"
 import { suggest } from "../search/suggest.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { stash } from "../secrets/stash.ts"
-import { declarationsIn, declares, destinationOf, writeConfig } from "../editing/config-writer.ts"
+import { declarationsIn, declares, destinationOf, secretOwnerOf, writeConfig } from "../editing/config-writer.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { takenNames } from "../projects/taken-names.ts"
 import { type Found, readFile, readSource } from "./sources.ts"
@@ -45,6 +46,8 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
     return yield* new NotFound({ kind: "server", wanted: unknown, suggestions: suggest(unknown, offered) })
   const servers: Array<ImportReport["servers"][number]> = []
   const vaulted: Array<string> = []
+  const kept = new Set<string>()
+  const inVault = (yield* Redactor).vaulted()
 
   for (const { entries, level, isLocal } of sources) {
     const wanted = entries
@@ -73,7 +76,13 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
         const isFree = adjusts ? !isDeepStrictEqual(config, before) : !declares(declared, name) && !takenIn
         const mayReplace = overwrite && !(isLocal && transportOf(config) === "none")
         const action = earlier.has(name) ? "skip" : isFree ? "add" : mayReplace ? "overwrite" : "skip"
-        servers.push({ ...summarize(name, config), action, file, scope: layer.scope, ...(takenIn && { takenIn }) })
+        servers.push({
+          ...summarize(name, config, inVault),
+          action,
+          file,
+          scope: layer.scope,
+          ...(takenIn && { takenIn }),
+        })
         return action === "skip" ? [] : [{ ...entry, config }]
       })
     }
@@ -90,7 +99,7 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
         const taken = sort(declared).flatMap(({ name, config }) =>
           "plugin" in config ? [] : [{ name, place: file, config }],
         )
-        const stashed = yield* stash(taken)
+        const stashed = yield* stash(taken, yield* secretOwnerOf(root, layer))
         const edits = stashed.entries.map(({ name, config }): Edit => ({
           op: declares(declared, name) ? "replace" : "add",
           name,
@@ -100,7 +109,8 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
       }),
     )
     vaulted.push(...written.vaulted)
+    for (const name of written.kept) kept.add(name)
   }
   if (!dryRun) yield* snapshotOf(request)
-  return { dryRun, servers, problems, vaulted } satisfies ImportReport
+  return { dryRun, servers, problems, vaulted, kept: [...kept] } satisfies ImportReport
 })

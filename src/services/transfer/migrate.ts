@@ -17,6 +17,7 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { suggest } from "../search/suggest.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { adoptBridge, adoptServers, bridgeTest } from "./adopting.ts"
 import { readHostRows, removePanelBlock } from "./host-rows.ts"
 import { listProfiles } from "../desired/layers.ts"
@@ -140,13 +141,14 @@ const migrateFile = Effect.fnUntraced(function* (plan: Plan, contested: Readonly
   if (plan.cleared === plan.text) return { report: undefined, notes: plan.notes }
   const isBridge = yield* bridgeTest
   const staysInProfile = (row: Entry): boolean => profile !== undefined && !isBridge(row) && contested.has(row.name)
+  const inVault = (yield* Redactor).vaulted()
   const done = dryRun ? undefined : yield* carryOut(plan, staysInProfile)
   const report: MigrationReport["profiles"][number] = {
     profile,
     patchFile: file,
     backup: done?.backup,
     servers: rows.map((row) => ({
-      ...summarize(row.name, row.config),
+      ...summarize(row.name, row.config, inVault),
       becomes: isBridge(row) ? "connection" : "server",
     })),
     removeCommand: plan.hasBlock ? `dsh plugin${profile ? ` --profile ${profile}` : ""} remove ${PANEL}` : undefined,

@@ -28,7 +28,7 @@ function Fault({ project, server, error }: OfServer & { readonly error: Switchbo
   if (error._tag === "MissingVariable") {
     return notice(
       say("Save it as a secret, or set it in DSH’s environment.", "请把它保存为密钥，或在 DSH 的环境变量中设置。"),
-      <Button onPress={() => askForSecret(error.names[0])}>{t("Set secret", "设置密钥")}</Button>,
+      <Button onPress={() => askForSecret(error.names[0], project.cwd)}>{t("Set secret", "设置密钥")}</Button>,
     )
   }
   if (error._tag !== "Exited") return notice()

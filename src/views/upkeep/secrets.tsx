@@ -9,10 +9,20 @@ import { t } from "../locale.ts"
 import { api } from "../state/api.ts"
 import { bindKey, useQuery } from "../state/hooks.ts"
 
-function SecretForm({ name, close, onSaved }: { name: string; close: () => void; onSaved?: () => void }): VNode {
+function SecretForm({
+  name,
+  cwd,
+  close,
+  onSaved,
+}: {
+  name: string
+  cwd: string | undefined
+  close: () => void
+  onSaved?: () => void
+}): VNode {
   const { toast } = useOverlays()
   const fields = useSignal({ name, value: "" })
-  const payload = { ...fields.value, name: fields.value.name.trim() }
+  const payload = { ...fields.value, cwd, name: fields.value.name.trim() }
   function onDone(): void {
     toast(t(`Saved ${payload.name}.`, `已保存 ${payload.name}。`))
     onSaved?.()
@@ -36,15 +46,17 @@ function SecretForm({ name, close, onSaved }: { name: string; close: () => void;
   )
 }
 
-export function useSecretDialog(onSaved?: () => void): (name?: string) => void {
+export function useSecretDialog(onSaved?: () => void): (name?: string, cwd?: string) => void {
   const { openDialog } = useOverlays()
-  return (name = "") =>
-    openDialog(t("Set secret", "设置密钥"), (close) => <SecretForm name={name} close={close} onSaved={onSaved} />)
+  return (name = "", cwd) =>
+    openDialog(t("Set secret", "设置密钥"), (close) => (
+      <SecretForm name={name} cwd={cwd} close={close} onSaved={onSaved} />
+    ))
 }
 
 export function Secrets(): VNode {
   const { confirm } = useOverlays()
-  const secrets = useQuery(() => api.secrets.secrets(), [], 2000)
+  const secrets = useQuery(() => api.secrets.secrets({ query: {} }), [], 2000)
   const askForSecret = useSecretDialog(secrets.reload)
   const remove = (name: string): void =>
     confirm({

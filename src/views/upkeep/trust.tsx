@@ -20,7 +20,7 @@ function Trusted({ root, servers, onRevoked }: TrustedProject & { readonly onRev
         "被撤销的服务会停止运行，并重新等待你的批准。",
       ),
       label: t("Revoke", "撤销"),
-      call: api.trust.untrust({ payload: { cwd: root, ...(name && { names: [name] }) } }),
+      call: api.trust.untrust({ payload: { root, ...(name && { names: [name] }) } }),
       onDone: onRevoked,
     })
   const row = (name: string): VNode => (

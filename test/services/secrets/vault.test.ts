@@ -28,7 +28,7 @@ it.live.each([
   ["its key is missing", "vault.key", () => undefined, /key .* is missing/],
   ["it was altered", "vault.json", (text) => text.replace(/"ciphertext":"..../, '"ciphertext":"AAAA'), /damaged/],
   ["it is cut short", "vault.json", (text) => text.slice(0, 30), /damaged/],
-  ["a newer release wrote it", "vault.json", (text) => text.replace('"version":1', '"version":2'), /newer release/],
+  ["a newer release wrote it", "vault.json", (text) => text.replace('"version":1', '"version":99'), /newer release/],
 ])("reports a vault and leaves it alone if %s", ([, name, damage, reason]) =>
   Effect.gen(function* () {
     const place = scratch()

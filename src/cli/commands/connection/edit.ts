@@ -9,6 +9,7 @@ import { usageError } from "../../failure.ts"
 import {
   ASSIGNMENT,
   headers,
+  marks,
   onOrOff,
   operand,
   option,
@@ -73,6 +74,7 @@ export const add = command(
       ),
       mcpPath,
       checks,
+      ...marks,
       override,
       yes,
     },
@@ -88,12 +90,12 @@ export const add = command(
       const { url: baseUrl } = maskSecrets({ url: endpoint.baseUrl })
       yield* askOnto(new ConfirmationNeeded({ connection: name, label, baseUrl, from: "start" }), yes)
     }
-    const { vaulted } = yield* management.connections.addEndpoint(endpoint)
+    const change = yield* management.connections.addEndpoint(endpoint)
     const checks = yield* merged((yield* findConnection(management, name)).checks, added)
     if (checks) yield* management.connections.editConnection({ name, checks })
     if (isDefault) yield* management.connections.setDefault({ name, label, confirmed: label })
     const message = t(`Added ${label} to ${name}.`, `已为 ${name} 添加端点 ${label}。`)
-    return yield* changed(management, name, message, vaulted)
+    return yield* changed(management, name, message, change)
   }),
 )
 
@@ -116,6 +118,7 @@ export const edit = command(
       headers,
       removedHeaders: options("remove-header", "name", t("A header to remove; repeatable", "要删除的请求头，可重复")),
       confirm,
+      ...marks,
       mcpPath,
       checks,
       removedChecks: options("remove-check", "name", t("A check to remove; repeatable", "要删除的检查项，可重复")),
@@ -125,7 +128,7 @@ export const edit = command(
     const { name, label, baseUrl, newLabel, confirm, mcpPath } = input
     const connection = yield* findConnection(management, name)
     const headers = yield* merged(findEndpoint(connection, label)?.headers ?? {}, input.headers, input.removedHeaders)
-    const own = { baseUrl, newLabel, confirm, headers }
+    const own = { baseUrl, newLabel, confirm, headers, secret: input.secret, plain: input.plain }
     const shared = { mcpPath, checks: yield* merged(connection.checks, input.checks, input.removedChecks) }
     if (!anyGiven(own) && !anyGiven(shared)) {
       return yield* usageError(
@@ -141,7 +144,7 @@ export const edit = command(
     }
     const change = label ? yield* management.connections.editEndpoint({ name, label, ...own }) : undefined
     if (anyGiven(shared)) yield* management.connections.editConnection({ name, ...shared })
-    return yield* changed(management, name, t(`Changed ${name}.`, `已修改 ${name}。`), change?.vaulted)
+    return yield* changed(management, name, t(`Changed ${name}.`, `已修改 ${name}。`), change)
   }),
 )
 

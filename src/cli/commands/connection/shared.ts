@@ -3,7 +3,7 @@ import * as Record from "effect/Record"
 import { findEndpoint } from "../../../domain/connection.ts"
 import { type ActionError, type ConfirmationNeeded, NotFound } from "../../../domain/errors.ts"
 import { describeReason, explain } from "../../../domain/explain.ts"
-import type { ConnectionView } from "../../../domain/overview.ts"
+import type { Change, ConnectionView } from "../../../domain/overview.ts"
 import type { Management } from "../../../services/management/management.ts"
 import type { NotConfirmed } from "../../failure.ts"
 import { operand } from "../../parameters.ts"
@@ -59,7 +59,7 @@ export const changed = Effect.fnUntraced(function* (
   management: Management["Service"],
   connectionName: string,
   message: string,
-  vaulted: ReadonlyArray<string> = [],
+  change: Pick<Change, "vaulted" | "kept"> = { vaulted: [] },
 ): Effect.fn.Return<Report> {
   const { connections } = yield* management.inspection.overview({})
   const connection = connections.find((each) => each.name === connectionName)
@@ -70,7 +70,7 @@ export const changed = Effect.fnUntraced(function* (
     text: [
       done(message),
       ...indented([
-        ...vaultedLines(vaulted),
+        ...vaultedLines(change),
         ...(target ? [t(`Calls go to ${target}.`, `调用将发往 ${target}。`)] : []),
       ]),
     ],

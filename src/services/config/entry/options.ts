@@ -62,6 +62,7 @@ export function optionsOf(fields: Fields, dialect: Dialect): Options {
     tools: toolRulesOf(fields),
     subagents: get(fields, "subagents", subagents),
     share: get(fields, "share", oneOf(...Share.literals)),
+    notSecret: get(fields, "notsecret", names),
     roots: get(fields, "roots", flag),
     toolCallTimeoutMs:
       get(fields, "toolcalltimeoutms", delay) ?? foreignLimit(fields, "tooltimeoutsec", "s") ?? timeouts.call,

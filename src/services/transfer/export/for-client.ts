@@ -50,7 +50,7 @@ function fieldsOf(config: EntryConfig): ReadonlyMap<string, string> {
       Predicate.isObject(value) ? flatten(value, `${prefix}${key}.`) : [[prefix + key, JSON.stringify(value)]],
     )
   const isSaid = ([field, value]: [string, string]): boolean =>
-    value !== "[]" && !/^(?:type|disabled|enabled|tools\.(?:allow|deny|ask))$/.test(field)
+    value !== "[]" && !/^(?:type|notSecret|disabled|enabled|tools\.(?:allow|deny|ask))$/.test(field)
   return new Map(flatten(alike, "").filter(isSaid))
 }
 

@@ -4,8 +4,9 @@ import { Connection } from "./connection.ts"
 import { ApprovalRule } from "./consent.ts"
 import { EntryConfig, Options, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
-import { Localized, say } from "./localized.ts"
+import { Localized } from "./localized.ts"
 import { Reason } from "./reason.ts"
+import { VariableSource } from "./secret-views.ts"
 import { Exposure } from "./settings.ts"
 import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
 
@@ -47,22 +48,6 @@ export const EntrySummary = Schema.Struct({
   config: EntryConfig,
 })
 export type EntrySummary = typeof EntrySummary.Type
-
-/** `project` and `user` are secrets in the vault, and `host` is the host's credentials. */
-export const ValueSource = Schema.Literals(["project", "environment", "user", "host", "unset", "unknown"])
-export type ValueSource = typeof ValueSource.Type
-
-export const VariableSource = Schema.Struct({ name: Schema.String, from: ValueSource })
-export type VariableSource = typeof VariableSource.Type
-
-export const VALUE_SOURCES: Readonly<Record<ValueSource, Localized>> = {
-  project: say("this project's secret", "本项目的密钥"),
-  environment: say("the environment", "环境变量"),
-  user: say("your own secret", "你的用户级密钥"),
-  host: say("the host's credentials", "宿主的凭据"),
-  unset: say("not set", "未设置"),
-  unknown: say("cannot be read", "无法读取"),
-}
 
 /** What a user needs to decide on a project's entry, besides its config. */
 export const PendingApproval = Schema.Struct({
@@ -286,24 +271,6 @@ export type MigrationReport = typeof MigrationReport.Type
 
 export const TrustedProject = Schema.Struct({ root: Schema.String, servers: Strings })
 export type TrustedProject = typeof TrustedProject.Type
-
-export const SecretScope = Schema.Literals(["project", "user"])
-
-export const StoredSecret = Schema.Struct({
-  name: Schema.String,
-  scope: SecretScope,
-  project: Schema.optional(Schema.String),
-})
-export type StoredSecret = typeof StoredSecret.Type
-
-/** A secret or a login that no known config uses. A login's `name` is the address that it is for. */
-export const Unused = Schema.Struct({
-  id: Schema.String,
-  kind: Schema.Literals(["secret", "login"]),
-  name: Schema.String,
-  project: Schema.optional(Schema.String),
-})
-export type Unused = typeof Unused.Type
 
 export const Finding = Schema.Struct({
   level: Schema.Literals(["ok", "warning", "error"]),

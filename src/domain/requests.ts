@@ -3,7 +3,8 @@ import { JsonObject } from "./catalog.ts"
 import { CLIENT_IDS } from "./client-ids.ts"
 import { Options, StringMap, Strings } from "./entry.ts"
 import { MAX_DELAY_MS } from "./limits.ts"
-import { ConfigScope, SecretScope } from "./overview.ts"
+import { ConfigScope } from "./overview.ts"
+import { SecretScope } from "./secret-views.ts"
 import { Marks } from "./secret-marks.ts"
 
 // What a user can ask for, through any interface.

@@ -22,6 +22,7 @@ import { PackageUpdate } from "../domain/packages.ts"
 import { McpStatus, SyncStatus } from "../domain/qmt.ts"
 import { Find, Found, RegistryInfo } from "../domain/registry.ts"
 import * as Request from "../domain/requests.ts"
+import { StoredSecret, Unused } from "../domain/secret-views.ts"
 import { CallRecord, LogLine } from "../domain/status.ts"
 
 // A group and its endpoints have the names of the `Management` feature and actions that answer them.
@@ -202,21 +203,21 @@ export const approvals = group("approvals").add(
 
 export const secrets = group("secrets").add(
   get("secrets", "/secrets", { query: inProject, success: Strings, error: E.FileError }),
-  get("storedSecrets", "/secrets/all", { success: list(View.StoredSecret), error: E.FileError }),
-  get("unused", "/secrets/unused", { query: inProject, success: list(View.Unused), error: E.FileError }),
+  get("storedSecrets", "/secrets/all", { success: list(StoredSecret), error: E.FileError }),
+  get("unused", "/secrets/unused", { query: inProject, success: list(Unused), error: E.FileError }),
   post("removeUnused", "/secrets/prune", {
     payload: Request.RemoveUnused,
-    success: list(View.Unused),
+    success: list(Unused),
     error: E.FileError,
   }),
   post("setSecret", "/secrets/set", {
     payload: Request.SetSecret,
-    success: View.StoredSecret,
+    success: StoredSecret,
     error: [...writing, E.AlreadyExists],
   }),
   post("removeSecret", "/secrets/remove", {
     payload: Request.SecretRef,
-    success: View.StoredSecret,
+    success: StoredSecret,
     error: [E.FileError, E.NotFound],
   }),
 )

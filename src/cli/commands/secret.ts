@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { StoredSecret } from "../../domain/overview.ts"
+import type { StoredSecret } from "../../domain/secret-views.ts"
 import { isVariableName } from "../../domain/variables.ts"
 import { command, group } from "../define.ts"
 import { usageError } from "../failure.ts"

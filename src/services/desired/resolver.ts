@@ -10,7 +10,7 @@ import { Disabled, type FileError, invalid, MissingVariable, type ServerError } 
 import type { Launch, ProcessLaunch, RemoteLaunch } from "../../domain/launch.ts"
 import { DEFAULTS, LIMITS } from "../../domain/limits.ts"
 import { isCredentialName, isHarmless, replaceSecrets } from "../../domain/secrets.ts"
-import type { ValueSource, VariableSource } from "../../domain/overview.ts"
+import type { ValueSource, VariableSource } from "../../domain/secret-views.ts"
 import { Role } from "../../domain/settings.ts"
 import {
   expand,

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Record from "effect/Record"
 import { AlreadyExists, invalid, NotFound } from "../../domain/errors.ts"
-import type { StoredSecret } from "../../domain/overview.ts"
+import type { StoredSecret } from "../../domain/secret-views.ts"
 import { secretReason } from "../../domain/reasons/secret.ts"
 import type { InProject, RemoveUnused, SecretRef, SetSecret } from "../../domain/requests.ts"
 import { isVariableName, variablesOf } from "../../domain/variables.ts"

@@ -57,14 +57,17 @@ export default defineConfig([
     outputOptions: { chunkFileNames: "threads/[name]-[hash].js" },
     plugins: [licences("LICENSES.threads.md")],
   },
+  { ...forNode, entry: { cli: "src/cli/main.ts" } },
   // The command is bundled apart, so that it and the host each load only the parts of Effect that they use.
   {
     ...forNode,
-    entry: { cli: "src/cli/main.ts" },
+    entry: { "cli/run": "src/cli/run.ts" },
+    // Importing one of Node's modules runs all of its lazy getters. Requiring it does not.
+    format: "cjs",
     // V8 reads ASCII source faster.
     minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
     outputOptions: {
-      chunkFileNames: "cli/[name]-[hash].js",
+      chunkFileNames: "cli/[name]-[hash].cjs",
       codeSplitting: { groups: [{ name: "start", test: /src.cli.run\.ts/ }] },
     },
     plugins: [licences("LICENSES.cli.md")],

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import module from "node:module"
+const { createRequire, enableCompileCache } = process.getBuiltinModule("node:module")
 
-// Node 20 has no compile cache. It serves only modules that load after this call, hence the dynamic import.
-module.enableCompileCache?.()
-await import("./run.ts")
+// Node 20 has no compile cache. It serves only modules that load after this call.
+enableCompileCache?.()
+createRequire(import.meta.url)("./cli/run.cjs")

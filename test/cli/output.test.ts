@@ -65,7 +65,7 @@ test("list loads no MCP client, and no parser that its files do not need", async
   const env = { NODE_OPTIONS: `--require ${JSON.stringify(write(path.join(user.dir, "spy.cjs"), spy))}` }
   const files = (await user.attempt("list", { env })).stderr.split("\n").filter((url) => url.startsWith("file:"))
   const lib = path.join(path.dirname(CLI), "cli")
-  const bundle = fs.readdirSync(lib).filter((name) => name.endsWith(".js"))
+  const bundle = fs.readdirSync(lib).filter((name) => name.endsWith(".cjs"))
   expect(files.length).toBeGreaterThan(1)
   for (const telltale of ["notifications/initialized", "BLOCK_AS_IMPLICIT_KEY"]) {
     const holders = bundle.filter((name) => fs.readFileSync(path.join(lib, name), "utf8").includes(telltale))

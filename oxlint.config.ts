@@ -3,7 +3,7 @@ import { defineConfig } from "oxlint"
 
 /** The folders of `src/services/`. Each may import only those before it. */
 const SERVICES = `
-  ports storage secrets background cache results status history search config plugins connections desired catalog upstreams projects
+  ports storage secrets background cache results status history search config plugins connections desired review catalog upstreams projects
   session monitor checks running packages endpoints editing login transfer registry install inspection qmt management`
   .trim()
   .split(/\s+/)

@@ -3,6 +3,7 @@ import type { Problem } from "../domain/entry.ts"
 import { describeReason } from "../domain/explain.ts"
 import type { EntrySummary, ServerView, TestResult } from "../domain/overview.ts"
 import type { PackageStatus } from "../domain/packages.ts"
+import type { ToolChanges } from "../domain/review.ts"
 import { errorJson } from "./failure.ts"
 import { locale } from "./terminal/locale.ts"
 
@@ -16,8 +17,12 @@ export const packageJson = (status: PackageStatus): object => ({
   updateError: status.updateError && errorJson(status.updateError),
 })
 
+export const changesJson = (changes: ToolChanges | undefined): object | undefined =>
+  changes && { ...changes, fault: changes.fault?.[locale] }
+
 export const serverJson = (server: ServerView): object => ({
   ...entryJson(server),
+  toolChanges: changesJson(server.toolChanges),
   skipped: server.skipped?.map(withheldJson),
   package: server.package && packageJson(server.package),
   error: server.error && errorJson(server.error),
@@ -33,6 +38,7 @@ export const withheldJson = ({ name, reason }: WithheldTool): object => ({ name,
 export const testJson = (result: TestResult): object => ({
   ...result,
   withheld: result.withheld.map(withheldJson),
+  toolChanges: changesJson(result.toolChanges),
   skipped: result.skipped?.map(withheldJson),
   error: result.error && errorJson(result.error),
 })

@@ -2,8 +2,10 @@ import os from "node:os"
 import path from "node:path"
 import type { SkippedDocument, WithheldTool } from "../domain/catalog.ts"
 import type { EntryConfig, Problem } from "../domain/entry.ts"
-import { describeProblem } from "../domain/explain.ts"
+import { describeProblem, describeReason } from "../domain/explain.ts"
 import type { Change, ServerView, TestResult } from "../domain/overview.ts"
+import { reviewReason } from "../domain/reasons/review.ts"
+import type { ToolChanges } from "../domain/review.ts"
 import { VALUE_SOURCES } from "../domain/secret-views.ts"
 import { type PackageStatus, progressOf } from "../domain/packages.ts"
 import { packageReason } from "../domain/reasons/package.ts"
@@ -135,11 +137,19 @@ export const withheldLine = ({ name, reason }: WithheldTool): Line =>
 export const skippedLines = (skipped: ReadonlyArray<SkippedDocument> = []): Lines =>
   skipped.map((document) => warning(statusReason("documentSkipped", document)[locale]))
 
-export function testLines({ name, ok, ms, tools, withheld, skipped, version, error }: TestResult): Lines {
+export const toolChangeLines = (server: string, changes: ToolChanges | undefined, endpoint?: string): Lines =>
+  changes ? [warning(describeReason(reviewReason("changed", server, changes, endpoint), locale))] : []
+
+export function testLines({ name, ok, ms, tools, withheld, skipped, toolChanges, version, error }: TestResult): Lines {
   const summary = ok
     ? ["  ", counted(tools.length, "tool", "工具"), dim(`  ${Math.round(ms)} ms${version ? `  v${version}` : ""}`)]
     : []
-  const details = [...(error ? errorLines(error) : []), ...withheld.map(withheldLine), ...skippedLines(skipped)]
+  const details = [
+    ...(error ? errorLines(error) : []),
+    ...withheld.map(withheldLine),
+    ...skippedLines(skipped),
+    ...toolChangeLines(name, toolChanges),
+  ]
   return [[ok ? OK : FAILED, " ", bold(name), ...summary], ...indented(details)]
 }
 

@@ -22,6 +22,7 @@ import { migrate } from "./commands/migrate.ts"
 import { plugin } from "./commands/plugin.ts"
 import { remove } from "./commands/remove.ts"
 import { restart, stop } from "./commands/restart.ts"
+import { review } from "./commands/review.ts"
 import { search } from "./commands/search.ts"
 import { secret } from "./commands/secret.ts"
 import { status } from "./commands/status.ts"
@@ -51,7 +52,7 @@ export const root = Command.make(PROGRAM).pipe(
     { group: t("Health", "诊断"), commands: [status, test, logs, history, restart, stop, doctor] },
     {
       group: t("Trust and credentials", "信任与凭据"),
-      commands: [trust, untrust, trusted, secret, login, logout, apiToken],
+      commands: [trust, untrust, trusted, review, secret, login, logout, apiToken],
     },
     { group: t("Setting up", "导入与设置"), commands: [importServers, exportServers, migrate, completions] },
   ]),

@@ -8,7 +8,8 @@ export const MODES = ["read-only", "workspace-write", "danger-full-access"] as c
 export type Mode = (typeof MODES)[number]
 
 /** What a server says that a tool does. */
-export type Marks = "read-only" | "none" | "additive" | "destructive"
+export const Marks = Schema.Literals(["read-only", "none", "additive", "destructive"])
+export type Marks = typeof Marks.Type
 
 /** Once a server gives any hint, the others have the MCP specification's defaults: not read-only, and destructive. */
 export function marksOf(tool: Tool): Marks {

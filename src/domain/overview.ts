@@ -6,9 +6,10 @@ import { EntryConfig, Options, Problem, Strings, Transport } from "./entry.ts"
 import { ServerError } from "./errors.ts"
 import { Localized } from "./localized.ts"
 import { Reason } from "./reason.ts"
+import { ToolChanges } from "./review.ts"
 import { VariableSource } from "./secret-views.ts"
 import { Exposure } from "./settings.ts"
-import { CallRecord, CheckResult, Incident, State, Status } from "./status.ts"
+import { CheckResult, Incident, State, Status } from "./status.ts"
 
 // What the interfaces show. Variables stand as typed, and literal secrets are masked.
 
@@ -98,6 +99,8 @@ export const ServerView = Schema.Struct({
   /** What those tools' definitions cost in a request. */
   toolBytes: Schema.Int,
   withheldCount: Schema.Int,
+  /** Against the tools that the user has accepted. */
+  toolChanges: Schema.optional(ToolChanges),
   /** The files that its document search leaves out, as of its last listing. */
   skipped: Schema.optional(Schema.Array(SkippedDocument)),
 })
@@ -178,8 +181,6 @@ export const ToolList = Schema.Struct({
 })
 export type ToolList = typeof ToolList.Type
 
-export const RecentCalls = Schema.Array(CallRecord)
-
 export const TestResult = Schema.Struct({
   name: Schema.String,
   ok: Schema.Boolean,
@@ -189,6 +190,7 @@ export const TestResult = Schema.Struct({
   tools: Strings,
   withheld: Schema.Array(WithheldTool),
   skipped: Schema.optional(Schema.Array(SkippedDocument)),
+  toolChanges: Schema.optional(ToolChanges),
   error: Schema.optional(ServerError),
 })
 export type TestResult = typeof TestResult.Type

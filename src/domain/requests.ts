@@ -36,6 +36,14 @@ export type EntryRef = typeof EntryRef.Type
 export const InstanceRef = Schema.Struct({ ...ServerRef.fields, instance: optional(Name) })
 export type InstanceRef = typeof InstanceRef.Type
 
+/** For a connection, its active endpoint unless another is named. */
+export const ReviewRef = Schema.Struct({ ...ServerRef.fields, endpoint: optional(Name) })
+export type ReviewRef = typeof ReviewRef.Type
+
+/** `revision` is that of the review that the user was shown. */
+export const AcceptReview = Schema.Struct({ ...ReviewRef.fields, revision: Name })
+export type AcceptReview = typeof AcceptReview.Type
+
 /** The project by default. Without a format: `DSH_MCP_CLI_FORMAT`, else the file that is there, else JSON. */
 export const Destination = Schema.Struct({
   ...InProject.fields,

@@ -22,6 +22,7 @@ import { PackageUpdate } from "../domain/packages.ts"
 import { McpStatus, SyncStatus } from "../domain/qmt.ts"
 import { Find, Found, RegistryInfo } from "../domain/registry.ts"
 import * as Request from "../domain/requests.ts"
+import { Review } from "../domain/review.ts"
 import { StoredSecret, Unused } from "../domain/secret-views.ts"
 import { CallRecord, LogLine } from "../domain/status.ts"
 
@@ -118,6 +119,11 @@ export const history = group("history").add(
     error: E.FileError,
   }),
   post("clearHistory", "/history/clear", { payload: HistoryScope, error: E.FileError }),
+)
+
+export const review = group("review").add(
+  get("review", "/review", { query: Request.ReviewRef.fields, success: Review, error: [...finding, E.Unanswered] }),
+  post("accept", "/review/accept", { payload: Request.AcceptReview, error: [...finding, E.Unanswered, E.FileError] }),
 )
 
 export const packages = group("packages").add(

@@ -10,6 +10,7 @@ import { TrustStore } from "../services/desired/trust-store.ts"
 import { History } from "../services/history/history.ts"
 import { Calls } from "../services/projects/calls.ts"
 import { Projects } from "../services/projects/projects.ts"
+import { AcceptedStore } from "../services/review/accepted-store.ts"
 import { Redactor } from "../services/secrets/redactor.ts"
 import { Vault } from "../services/secrets/vault.ts"
 import { ConversationGrants } from "../services/session/consent-grants.ts"
@@ -38,6 +39,7 @@ export const layerStores = Layer.mergeAll(
   ConnectionStore.layer,
   TrustStore.layer,
   ConversationGrants.layer,
+  AcceptedStore.layer,
   CatalogCache.layer,
   ServerLogs.layer,
   HostOrders.layer,

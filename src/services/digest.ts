@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto"
 import * as Predicate from "effect/Predicate"
 
-const sortKeys = (_key: string, value: unknown): unknown =>
+/** A replacer for `JSON.stringify`. */
+export const sortKeys = (_key: string, value: unknown): unknown =>
   Predicate.isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
 /** A hash of a JSON value, whatever the order of its keys. Safe as a file name. */

@@ -4,6 +4,7 @@ import { describe, describeIncident, describeProblem, describeReason } from "../
 import { type Locale, say } from "../domain/localized.ts"
 import type { ConnectionView, Overview, ServerView } from "../domain/overview.ts"
 import { checkNameOf, QMT } from "../domain/qmt.ts"
+import { reviewReason } from "../domain/reasons/review.ts"
 import { BUSY, type CheckResult, STATE_NAMES } from "../domain/status.ts"
 import type { Invocation, Outcome, Run } from "./verb.ts"
 
@@ -30,13 +31,14 @@ function serverLines(
   isSilent: boolean,
   locale: Locale,
 ): ReadonlyArray<string> {
-  const { name, state, toolCount, error } = server
+  const { name, state, toolCount, toolChanges, error } = server
   const { active, missingHalf, results = {} } = connection ?? {}
   const cause = error && (missingHalf ? describeReason(missingHalf, locale) : describe(error, locale))
   const detail = cause ?? say(`${toolCount} ${toolCount === 1 ? "tool" : "tools"}`, `${toolCount} 个工具`)[locale]
   const condition = isSilent && !error ? SILENT : STATE_NAMES[state]
   return [
     `${name}${active ? ` → ${active}` : ""}: ${condition[locale]} · ${detail}`,
+    ...(toolChanges ? [`  ! ${describeReason(reviewReason("changed", name, toolChanges), locale)}`] : []),
     ...Object.entries(results).flatMap(([check, result]) => checkLine(check, result, locale)),
   ]
 }

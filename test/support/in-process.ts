@@ -27,7 +27,7 @@ export const at = (tag, options = {}) => ({ url: `http://127.0.0.1:1/${tag}`, ..
 
 const TOOLS = [{ name: "read", annotations: { readOnlyHint: true } }, { name: "write" }]
 
-const standIns = (seen) =>
+const standIns = (seen, toolsOf = () => TOOLS) =>
   Layer.succeed(Connector, {
     connect: Effect.fnUntraced(function* ({ launch }) {
       const tag = launch.url
@@ -44,15 +44,15 @@ const standIns = (seen) =>
         memoryBytes: Effect.succeed(0),
         isBusy: () => false,
         callTool: () => Effect.sync(() => ({ content: [], tag: seen.calls[seen.calls.push(tag) - 1] })),
-        listTools: Effect.succeed(TOOLS),
+        listTools: Effect.sync(toolsOf),
         probe: () => Effect.void,
         lost: Effect.never,
       }
     }),
   })
 
-/** `files` and `environment` change what the process gets of those ports. */
-const start = Effect.fnUntraced(function* (place, role, { files, environment } = {}) {
+/** `files` and `environment` change what the process gets of those ports, and `toolsOf` what the servers list. */
+const start = Effect.fnUntraced(function* (place, role, { files, environment, toolsOf } = {}) {
   const ports = yield* Layer.build(Layer.fresh(place.layer))
   const real = Context.get(ports, Files)
   const layer = Layer.mergeAll(
@@ -61,7 +61,9 @@ const start = Effect.fnUntraced(function* (place, role, { files, environment } =
   )
   const seen = { starts: [], calls: [], beforeConnect: () => Effect.void }
   const services = yield* Layer.build(
-    Layer.fresh(Layer.provideMerge(layerManagementOnNode, stages({ layer }, { role, connector: standIns(seen) }))),
+    Layer.fresh(
+      Layer.provideMerge(layerManagementOnNode, stages({ layer }, { role, connector: standIns(seen, toolsOf) })),
+    ),
   )
   const get = (service) => Context.get(services, service)
   Object.assign(get(Notifier), { tell: () => Effect.void })

@@ -14,6 +14,7 @@ import {
   shortPath,
   skippedLines,
   stateOf,
+  toolChangeLines,
   toolCountOf,
   updateNotes,
   versionColumn,
@@ -80,7 +81,11 @@ export const status = command(
         instanceLines(servers),
         ...servers.map(cause),
         ...servers.map((server) =>
-          titled(server.name, [...skippedLines(server.skipped), ...updateNotes(server.package)]),
+          titled(server.name, [
+            ...toolChangeLines(server.name, server.toolChanges),
+            ...skippedLines(server.skipped),
+            ...updateNotes(server.package),
+          ]),
         ),
         problemLines(problems),
         incidents.map((incident) => warning(describeIncident(incident, locale))),

@@ -18,7 +18,10 @@ const Cached = Schema.Struct({
   project: Schema.optional(Schema.String),
   /** The npm package that gave this list. */
   package: Schema.optional(PackageStatus),
+  /** From the last `Verdict` on this list. */
+  receipt: Schema.optional(Schema.String),
 })
+export type Cached = typeof Cached.Type
 
 /** Other arguments may name data, such as a database, which changes without changing the tools. */
 const SCRIPT = /\.(?:[cm]?[jt]sx?|pyz?|rb|php|pl|lua|sh|ps1|bat|cmd|exe|dll|jar|go|wasm)$/i

@@ -196,6 +196,7 @@ const make = Effect.gen(function* () {
       const supervision = {
         server: name,
         launch,
+        reviewKey: launch.kind === "docs" ? undefined : digest([declared.id, declared.endpoint?.label]),
         project: runsFor(declared, root),
         share: shareOf(declared),
         mayKeepState: !isConnection && launch.kind !== "docs",

@@ -89,6 +89,8 @@ export interface UpstreamSpec {
   readonly key: string
   /** What the tool list depends on, apart from local files. */
   readonly catalogKey: string
+  /** Names the tools that the user has accepted. None for a document search, whose tools are ours, or for a draft. */
+  readonly reviewKey: string | undefined
   readonly server: string
   /** The same for one entry in every project. */
   readonly entryId: string

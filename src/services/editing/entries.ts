@@ -84,7 +84,7 @@ export const testDraft = Effect.fnUntraced(function* (request: Request.TestDraft
   const name = validName(request.name)
   const config = yield* Effect.flatMap(parse(request.config), (read) => unmask(read, saved?.written))
   const layer = saved?.layer ?? (yield* destinationOf(snapshot.root, request))
-  return yield* testDeclared(declare(layer, { name, declaredName: request.name, config }), snapshot.root)
+  return yield* testDeclared(declare(layer, { name, declaredName: request.name, config }), snapshot.root, true)
 })
 
 /** An adjustment, or an entry that is too malformed to be a server, can still be removed. */

@@ -2,6 +2,7 @@ import * as Predicate from "effect/Predicate"
 import { isRawNumber } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { isCredentialName, isIdentifierName, looksRandom } from "../../domain/credential-signs.ts"
+import { replaceAfterFlags } from "../../domain/secret-forms.ts"
 import { MASK, maskSecrets } from "../../domain/secrets.ts"
 
 /** In characters: about so many for all of a call's arguments, and so many for one text. */
@@ -20,11 +21,8 @@ const LABELLED = /^(?:value|text)$/i
 /** It looks random, and says where a payment went. A wallet's key is longer. */
 const WALLET_ADDRESS = /^0x[\da-f]{40}$/i
 
-/** An address or a command line is judged as it would be in an entry: a webhook's path holds its key. */
-function maskByKind(text: string): string {
-  if (/^https?:\/\/\S+$/i.test(text)) return maskSecrets({ url: text }).url
-  return /(?:^|\s)--\w/.test(text) ? maskSecrets({ command: "", args: [text] }).args.join("") : text
-}
+/** Its path may hold a key, as a webhook's does. */
+const URL_ALONE = /^https?:\/\/\S+$/i
 
 const isContainer = (value: unknown): boolean => Predicate.isObjectOrArray(value) && !isRawNumber(value)
 
@@ -54,7 +52,7 @@ export function keptArguments(
   function keepText(text: string, name: string, longest: number): string {
     const head = text.slice(0, longest + OVERLAP)
     if (looksRandom(head) && !isIdentifierName(name) && !WALLET_ADDRESS.test(head)) return MASK
-    const safe = redact(maskByKind(head))
+    const safe = replaceAfterFlags(redact(URL_ALONE.test(head) ? maskSecrets({ url: head }).url : head), () => MASK)
     const end = Math.min(longest, head === text ? safe.length : Math.max(0, safe.length - OVERLAP))
     const kept = end === safe.length ? safe : safe.slice(0, end).toWellFormed() + omitted(`${text.length} characters`)
     left -= JSON.stringify(kept).length

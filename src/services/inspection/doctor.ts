@@ -9,6 +9,7 @@ import { explain, placeOf } from "../../domain/explain.ts"
 import type { Finding, HostRow, TestResult } from "../../domain/overview.ts"
 import type { Reason } from "../../domain/reason.ts"
 import { doctorReason } from "../../domain/reasons/doctor.ts"
+import { reviewReason } from "../../domain/reasons/review.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import type { InProject } from "../../domain/requests.ts"
 import { secretReason } from "../../domain/reasons/secret.ts"
@@ -81,10 +82,11 @@ const hosts = Effect.fnUntraced(function* (current: ReadonlyArray<Incident>) {
   ])
 })
 
-function ofTest({ name, error, tools, withheld, skipped = [] }: TestResult): ReadonlyArray<Finding> {
+function ofTest({ name, error, tools, withheld, skipped = [], toolChanges }: TestResult): ReadonlyArray<Finding> {
   if (error) return [failure(name, error)]
   return [
     finding("ok", name, doctorReason("answers", tools.length)),
+    ...(toolChanges ? [finding("warning", name, reviewReason("changed", name, toolChanges))] : []),
     ...skipped.map((document) => finding("warning", name, statusReason("documentSkipped", document))),
     ...withheld.map(({ name: tool, reason }) => finding("warning", name, doctorReason("toolWithheld", tool, reason))),
   ]

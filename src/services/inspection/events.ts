@@ -14,7 +14,7 @@ import { overviewOf } from "./overview.ts"
 /** A burst of changes makes one event. */
 const SETTLE = "30 millis"
 
-/** Nothing announces a change of the host's own rows. */
+/** Nothing announces a change of the host's own rows, or that another process has accepted a server's tools. */
 const LOOK_EVERY_MS = 3000
 
 function eventsBetween(cwd: string, before: Overview | undefined, after: Overview): ReadonlyArray<OverviewEvent> {

@@ -25,7 +25,7 @@ import { searchTools } from "../session/tool-search.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { ServerLogs } from "../status/server-logs.ts"
 import { StatusCache } from "../status/status-cache.ts"
-import { pick, serverOf, snapshotOf } from "../projects/lookup.ts"
+import { pick, snapshotOf } from "../projects/lookup.ts"
 import { StatusFiles } from "../status/status-files.ts"
 import { type PatchFile, PatchFiles } from "../transfer/patch-files.ts"
 import { serverViewer, toolBytesOf } from "./server-view.ts"
@@ -103,6 +103,7 @@ export const overviewOf = Effect.fnUntraced(function* (snapshot: Snapshot) {
     yield* (yield* RestChecks).current,
     incidents,
     ...patches.map(({ rows }) => rows),
+    ...snapshot.servers.map(({ upstream }) => upstream?.tools.changes()),
   ]
   const known = latest.get(snapshot)
   if (known && inputs.every((input, at) => input === known.inputs[at])) return known.overview
@@ -129,9 +130,6 @@ export const logs = Effect.fnUntraced(function* (ref: InstanceRef) {
     .sort((a, b) => a.at.localeCompare(b.at))
     .slice(-LIMITS.logLines)
 })
-
-export const recentCalls = (ref: ServerRef) =>
-  Effect.map(serverOf(ref), ({ upstream }) => upstream?.recentCalls() ?? [])
 
 export const search = Effect.fnUntraced(function* (request: InProject & Search) {
   const snapshot = yield* snapshotOf(request)

@@ -83,6 +83,7 @@ export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
       toolCount: serverTools.allowed.length,
       toolBytes: toolBytesOf(serverTools),
       withheldCount: upstream?.tools.catalog()?.withheld.length ?? 0,
+      toolChanges: upstream?.tools.changes(),
       skipped: upstream?.tools.catalog()?.skipped,
       package: upstream?.status().package,
       ...(recalled ? recall(bound, recalled) : { ...statusOf(bound), live: true }),

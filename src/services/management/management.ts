@@ -17,6 +17,7 @@ const FEATURES = {
   qmt: () => import("../qmt/actions.ts"),
   running: () => import("../running/actions.ts"),
   history: () => import("../inspection/history.ts"),
+  review: () => import("../inspection/review.ts"),
   packages: () => import("../packages/actions.ts"),
   editing: () => import("../editing/actions.ts"),
   connections: () => import("../endpoints/actions.ts"),

@@ -1,5 +1,6 @@
-import { describe, describeProblem } from "../../domain/explain.ts"
+import { describe, describeProblem, describeReason } from "../../domain/explain.ts"
 import { type Localized, say } from "../../domain/localized.ts"
+import { reviewReason } from "../../domain/reasons/review.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { type BoundServer, type Snapshot, statusOf, toolsOf } from "../projects/snapshot.ts"
 import { newest, type Reports } from "../status/status-files.ts"
@@ -46,6 +47,15 @@ function troublesOfServer(bound: BoundServer): ReadonlyArray<Trouble> {
   return [{ message, key: `${revision} ${error._tag}` }, ...withheld]
 }
 
+/** One line for a server, however many of its tools change, and in however many projects. */
+function changedTools({ server: { id, name }, upstream }: BoundServer): ReadonlyArray<Trouble> {
+  const changes = upstream?.tools.changes()
+  if (!changes) return []
+  const notice = reviewReason("changed", name, changes)
+  const message = say(`${name}: ${describeReason(notice, "en")}`, `${name}：${describeReason(notice, "zh")}`)
+  return [{ message, key: `${id} tools` }]
+}
+
 /** All that is wrong in a project, as lines for whoever runs the host. */
 export function troublesOf({ root, servers, problems }: Snapshot): ReadonlyArray<Trouble> {
   const held = servers.flatMap(({ server }) => (server.approval ? [server.name] : [])).join(", ")
@@ -62,5 +72,6 @@ export function troublesOf({ root, servers, problems }: Snapshot): ReadonlyArray
         ]
       : []),
     ...servers.flatMap(troublesOfServer),
+    ...servers.flatMap(changedTools),
   ]
 }

@@ -131,13 +131,14 @@ const make = Effect.gen(function* () {
     const { server } = bound
     // The cached list may be missing, or older than the tool.
     if (!toolsOf(bound).byName.has(tool)) yield* upstream.request(() => Effect.void, stillThere)
+    yield* upstream.tools.followReview
     const serverTool = yield* findTool(bound, tool)
     aim.isBound ||= !mayFollow(serverTool)
     if (aim.isBound && aim.destination !== destinationOf(server)) return yield* switchedAway(server)
     const catalog = upstream.tools.catalog() ?? (yield* new Moved())
 
     // Starting the server lists its tools afresh, and what was decided for the old marks may no longer hold.
-    const unchanged = Effect.flatMap(stillThere, () => {
+    const unchanged = Effect.flatMap(Effect.andThen(upstream.tools.followReview, stillThere), () => {
       const now = serverToolsOf(server, upstream.tools.catalog()).byName.get(serverTool.tool.name)
       return now && Equal.equals(now.tool.annotations, serverTool.tool.annotations) ? Effect.void : new Moved()
     })

@@ -4,7 +4,7 @@ import * as Result from "effect/Result"
 import type { ServerError } from "../../domain/errors.ts"
 import type { TestResult } from "../../domain/overview.ts"
 import { Resolver } from "../desired/resolver.ts"
-import type { Declared } from "../desired/server.ts"
+import type { Declared, UpstreamSpec } from "../desired/server.ts"
 import { type BoundServer, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import type { Upstream } from "../upstreams/upstream.ts"
 import { Upstreams } from "../upstreams/upstreams.ts"
@@ -34,6 +34,7 @@ export const testWith = Effect.fnUntraced(function* (
         version: bound.upstream?.status().package?.version,
         tools: toolsOf(bound).allowed.map(({ tool }) => tool.name),
         withheld: bound.upstream?.tools.catalog()?.withheld ?? [],
+        toolChanges: bound.upstream?.tools.changes(),
         skipped: bound.upstream?.tools.catalog()?.skipped,
       }
   return result
@@ -45,9 +46,18 @@ export const testServer = (bound: BoundServer) =>
     Effect.andThen(list, (): Effect.Effect<void, ServerError> => state().refusal?.error ?? Effect.void),
   )
 
-/** Tests an entry that is in no file, or is not the one in use. */
-export const testDeclared = Effect.fnUntraced(function* (declared: Declared, root: string) {
-  const spec = yield* Effect.result((yield* Resolver).resolve(declared, root))
-  const upstream = Result.isSuccess(spec) ? yield* (yield* Upstreams).acquire(spec.success) : undefined
-  return yield* testServer({ server: { ...declared, spec, isTrusted: true }, upstream })
-}, Effect.scoped)
+/** Binds an entry that is not the one in use, or is a draft and so in no file, for as long as the scope lasts. */
+export const bindDeclared = Effect.fnUntraced(function* (declared: Declared, root: string, isDraft: boolean = false) {
+  const upstreams = yield* Upstreams
+  // What a draft lists must not become what the user has accepted of the saved entry.
+  const apart = (spec: UpstreamSpec): UpstreamSpec =>
+    isDraft && !upstreams.all().some((open) => open.spec.key === spec.key)
+      ? { ...spec, key: `draft ${spec.key}`, reviewKey: undefined }
+      : spec
+  const spec = Result.map(yield* Effect.result((yield* Resolver).resolve(declared, root)), apart)
+  const upstream = Result.isSuccess(spec) ? yield* upstreams.acquire(spec.success) : undefined
+  return { server: { ...declared, spec, isTrusted: true }, upstream } satisfies BoundServer
+})
+
+export const testDeclared = (...entry: Parameters<typeof bindDeclared>) =>
+  Effect.scoped(Effect.flatMap(bindDeclared(...entry), testServer))

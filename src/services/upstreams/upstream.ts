@@ -142,8 +142,6 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
       if (listedAt === undefined) return
       yield* Effect.andThen(pool.dispatch({ type: "listedElsewhere", listedAt }), pool.notePackage(tools.package()))
     }),
-
-    recentCalls: (): ReadonlyArray<never> => [],
   }
 })
 

@@ -43,7 +43,9 @@ const make = Effect.gen(function* () {
       if (yield* upstream.followCredentials) yield* fork(upstream.spec.server, Effect.ignore(upstream.start()))
     }
   })
-  const followListings = Effect.suspend(() => Effect.forEach(open, (upstream) => upstream.followListing))
+  const followListings = Effect.suspend(() =>
+    Effect.forEach(open, (upstream) => Effect.andThen(upstream.followListing, upstream.tools.followReview)),
+  )
   if ((yield* Role) === "host") {
     yield* fork("logins", ticker.every(followCredentials), { restart: true })
     yield* fork("tool lists", ticker.every(followListings, LOOK_FOR_LISTINGS_MS), { restart: true })

@@ -4,6 +4,7 @@ import type { SwitchboardError } from "../../domain/errors.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { moment, pathTail } from "../format.ts"
+import { ChangedTools } from "../history/review.tsx"
 import { Button } from "../kit/button.tsx"
 import { Paged } from "../kit/layout.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
@@ -61,7 +62,14 @@ export function ServerTrouble({ project, server }: OfServer): VNode | null {
     )
   }
   if (project.stale || !mayRun(server)) return null
-  if (!error) return server.skipped ? <Skipped documents={server.skipped} /> : <UpdateNote of={server.package} />
+  if (!error) {
+    return (
+      <>
+        <ChangedTools project={project} server={server} />
+        {server.skipped ? <Skipped documents={server.skipped} /> : <UpdateNote of={server.package} />}
+      </>
+    )
+  }
   return (
     <>
       <Fault project={project} server={server} error={error} />

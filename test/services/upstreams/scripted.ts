@@ -10,6 +10,7 @@ import { ConnectionLost, Refused, TimedOut } from "../../../src/domain/errors.ts
 import { CatalogCache } from "../../../src/services/catalog/catalog-cache.ts"
 import { Connector } from "../../../src/services/ports/connector.ts"
 import { Projects } from "../../../src/services/projects/projects.ts"
+import { AcceptedStore } from "../../../src/services/review/accepted-store.ts"
 import { scratch } from "../../support/scratch.ts"
 import { settle, stages } from "../../support/stages.ts"
 import { write } from "../../support/write.ts"
@@ -84,6 +85,12 @@ export function supervised(title, entries, body, prepare = () => Effect.void, se
         remove: (key) => Effect.sync(() => void cached.delete(key)),
         stamp: Effect.sync(() => JSON.stringify([...cached])),
         fingerprint: ({ catalogKey }) => Effect.succeed(catalogKey),
+      })
+      const accepted = new Map()
+      Object.assign(yield* AcceptedStore, {
+        read: ({ reviewKey }) => Effect.sync(() => accepted.get(reviewKey)),
+        save: ({ reviewKey }, next) => Effect.map(next, (record) => void accepted.set(reviewKey, record)),
+        noteLaunch: () => Effect.void,
       })
       yield* prepare(server)
       const project = yield* (yield* Projects).open(undefined)

@@ -5,10 +5,10 @@ import type { CheckResult } from "../../../domain/status.ts"
 import { command } from "../../define.ts"
 import { testJson } from "../../json.ts"
 import { optionalOperand } from "../../parameters.ts"
-import { FAILED, OK, testLines, warning } from "../../present.ts"
+import { FAILED, OK, testLines, toolChangeLines, warning } from "../../present.ts"
 import { locale, t } from "../../terminal/locale.ts"
 import { withProgress } from "../../terminal/output.ts"
-import { bold, dim, type Line, type Lines, sections, titled } from "../../terminal/text.ts"
+import { bold, dim, indented, type Line, type Lines, sections, titled } from "../../terminal/text.ts"
 import { name, resultsJson } from "./shared.ts"
 
 function checkLine([check, { state, latencyMs = 0, error }]: [string, CheckResult]): Line {
@@ -38,7 +38,8 @@ export const test = command(
     const ok = tests.every(passes)
     const lines = ({ label, mcp, results, missingHalf }: EndpointTest): Lines =>
       titled(label, [
-        ...testLines({ ...mcp, name: "MCP" }),
+        ...testLines({ ...mcp, name: "MCP", toolChanges: undefined }),
+        ...indented(toolChangeLines(mcp.name, mcp.toolChanges, label)),
         ...Object.entries(results).map(checkLine),
         ...(missingHalf ? [warning(describeReason(missingHalf, locale))] : []),
       ])

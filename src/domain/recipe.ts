@@ -1,6 +1,6 @@
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import { type RemoteConfig, type StdioConfig, type StringMap, Strings } from "./entry.ts"
+import { type EntryConfig, type RemoteConfig, type StdioConfig, type StringMap, Strings } from "./entry.ts"
 import { normalName } from "./names.ts"
 import type { Reason } from "./reason.ts"
 import { MASK, type ReplaceSecret, replaceSecrets } from "./secrets.ts"
@@ -168,13 +168,25 @@ export function fill({ inputs, target, description }: Recipe, values: Values): S
   return { command, ...(args.length > 0 && { args }), ...(env && { env }), ...(cwd && { cwd }), ...about }
 }
 
-/** Replaces each secret value: of a secret input, or with a credential in it, such as a database's address. */
-export function replaceSecretValues(recipe: Recipe, values: Values, replace: ReplaceSecret): Values {
-  const credentials: Array<string> = []
-  replaceSecrets(fill(recipe, values), (credential) => {
-    credentials.push(credential)
+function credentialsIn(entry: EntryConfig): ReadonlyArray<string> {
+  const credentials = new Set<string>()
+  replaceSecrets(entry, (credential) => {
+    credentials.add(credential)
     return credential
   })
+  return [...credentials]
+}
+
+/** What a listing publishes is no secret, though it may look like one. Vaulted, it would hide where the entry points. */
+export function markingPublicText<C extends EntryConfig>(recipe: Recipe, entry: C): C {
+  const published = JSON.stringify([recipe.target, recipe.inputs])
+  const notSecret = credentialsIn(entry).filter((text) => published.includes(JSON.stringify(text).slice(1, -1)))
+  return notSecret.length > 0 ? { ...entry, notSecret } : entry
+}
+
+/** Replaces each secret value: of a secret input, or with a credential in it, such as a database's address. */
+export function replaceSecretValues(recipe: Recipe, values: Values, replace: ReplaceSecret): Values {
+  const credentials = credentialsIn(fill(recipe, values))
   const isSecret = (name: string, value: string): boolean =>
     recipe.inputs.some((input) => input.name === name && input.secret) ||
     credentials.some((credential) => value.includes(credential))

@@ -96,6 +96,22 @@ describe("updating what was installed", () => {
     expect(registry.requests).toEqual([])
   })
 
+  test("a listed address that looks like a secret stays in the entry, which can then be updated", async () => {
+    const server = await httpServer()
+    const url = `${server.url}?tenant=3f2b8c1e-9d4a-4e7b-8a6c-1b2d3e4f5a6b`
+    const at = (version) =>
+      listed("com.example/sky", {
+        version,
+        remotes: [remote(url, { headers: [{ name: "X-Build", value: `a8f3k2j9x${version}` }] })],
+      })
+    const { user, registry } = await withRegistry([at("1")], UVX)
+    await user.ok("install com.example/sky --yes")
+    registry.publish(at("2"))
+    expect(await user.json("update --yes")).toMatchObject({ releases: [{ outcome: "updated", warnings: [] }] })
+    expect(server.requests.at(-1).headers["x-build"]).toBe("a8f3k2j9x2")
+    expect((await user.json("secret list")).secrets).toEqual([])
+  })
+
   test("records that are damaged are named and kept, and cost no search", async () => {
     const { user } = await withRegistry([python("1.0")], UVX)
     const file = write(path.join(user.stateDir, "installed.json"), "{")

@@ -6,7 +6,16 @@ import type { EntryConfig } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
 import type { ApplyRelease, CheckReleases, Release } from "../../domain/install.ts"
 import type { Reason } from "../../domain/reason.ts"
-import { checkValue, fill, missingInputs, preview, type Recipe, type Values, valuesOf } from "../../domain/recipe.ts"
+import {
+  checkValue,
+  fill,
+  markingPublicText,
+  missingInputs,
+  preview,
+  type Recipe,
+  type Values,
+  valuesOf,
+} from "../../domain/recipe.ts"
 import type { Author, SomeServers } from "../../domain/requests.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { installReason } from "../../domain/reasons/install.ts"
@@ -84,7 +93,7 @@ const planOf = Effect.fnUntraced(function* (tracked: Tracked, candidate: Candida
   if (!recipe) return { warnings: warningsOf(candidate) }
   const values = keptValues(record, recipe)
   const { config, conflicts } = mergeUpdate(record, server.written, {
-    config: preview(recipe, values),
+    config: markingPublicText(recipe, preview(recipe, values)),
     pin: recipe.pin,
   })
   return {

@@ -3,7 +3,14 @@ import * as Effect from "effect/Effect"
 import { invalid } from "../../domain/errors.ts"
 import type { Installed } from "../../domain/install.ts"
 import type { Change, ConfigScope } from "../../domain/overview.ts"
-import { fill, foreignVariables, missingInputs, replaceSecretValues, type Values } from "../../domain/recipe.ts"
+import {
+  fill,
+  foreignVariables,
+  markingPublicText,
+  missingInputs,
+  replaceSecretValues,
+  type Values,
+} from "../../domain/recipe.ts"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
 import { installReason } from "../../domain/reasons/install.ts"
 import { removeSecret, setSecret } from "../editing/secrets.ts"
@@ -56,7 +63,7 @@ export const saveInstall = Effect.fnUntraced(function* <E, R>(
   // A record that cannot be saved should stop the install before anything is written.
   yield* readRecords
   if (sha256) yield* (yield* loadBundles).keepBundle(sha256, recipe)
-  const config = fill(recipe, referring)
+  const config = markingPublicText(recipe, fill(recipe, referring))
   const owner = { cwd, scope: scope === "project" || scope === "local" ? "project" : "user" } as const
   const change = yield* Effect.forEach(secrets, ([name, value]) => setSecret({ ...owner, name, value })).pipe(
     Effect.andThen(write(config)),

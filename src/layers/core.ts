@@ -13,7 +13,7 @@ import { Projects } from "../services/projects/projects.ts"
 import { AcceptedStore } from "../services/review/accepted-store.ts"
 import { Redactor } from "../services/secrets/redactor.ts"
 import { Vault } from "../services/secrets/vault.ts"
-import { ConversationGrants } from "../services/session/consent-grants.ts"
+import { GrantStore } from "../services/session/consent-grants.ts"
 import { OpenPrompts } from "../services/session/consent-prompts.ts"
 import { HostOrders } from "../services/status/host-orders.ts"
 import { ServerLogs } from "../services/status/server-logs.ts"
@@ -38,7 +38,7 @@ export const layerBase = Ticker.layer.pipe(
 export const layerStores = Layer.mergeAll(
   ConnectionStore.layer,
   TrustStore.layer,
-  ConversationGrants.layer,
+  GrantStore.layer,
   AcceptedStore.layer,
   CatalogCache.layer,
   ServerLogs.layer,

@@ -7,6 +7,11 @@ const unasked = (en: string, zh: string) => (remedy: string) => ({
   next: say(remedy, remedy),
 })
 
+const REACHES = {
+  endpoints: say(", for every endpoint that is not marked confirm", "，对所有未标记为需确认的端点生效"),
+  team: say(", in the project's own file", "，写入项目自己的文件"),
+}
+
 export const consentReason = catalogue("consent", {
   rejected: () => ({
     en: "The user did not approve this, so nothing was done.",
@@ -49,9 +54,9 @@ export const consentReason = catalogue("consent", {
     en: `The tools of ${where} run unasked in this conversation and its subagents.`,
     zh: `在本对话及其子代理中，${where} 的工具不再询问。`,
   }),
-  always: (tool: string, server: string, isConnection: boolean) => ({
-    en: `Adds ${tool} to tools.approve of ${server}${isConnection ? ", for every endpoint that is not marked confirm" : ""}.`,
-    zh: `将 ${tool} 加入 ${server} 的 tools.approve${isConnection ? "，对所有未标记为需确认的端点生效" : ""}。`,
+  always: (tool: string, server: string, reach: keyof typeof REACHES | undefined) => ({
+    en: `Adds ${tool} to tools.approve of ${server}${reach ? REACHES[reach].en : ""}.`,
+    zh: `将 ${tool} 加入 ${server} 的 tools.approve${reach ? REACHES[reach].zh : ""}。`,
   }),
 
   promptClosed: () => ({

@@ -72,6 +72,7 @@ export async function elicit(
   const { message, requestedSchema } = params
   if (!Predicate.isObject(requestedSchema)) {
     const link = linkIn(params)
+    if (!link) onLog("[switchboard] A link was declined: it is no http or https address.")
     const answer = link && (await ask(tracker, { server, ...link, requestedSchema: {} }, withdrawn, onLog))
     return { action: answer?.action ?? "decline" }
   }

@@ -7,14 +7,15 @@ import { entryReason } from "../../domain/reasons/entry.ts"
 import type { ServerRef } from "../../domain/requests.ts"
 import { isoTime } from "../../domain/status.ts"
 import { literalGlob, matcherOf, publicNameOf } from "../catalog/server-tools.ts"
+import { layersOf } from "../desired/layers.ts"
 import { destinationOf, type Server } from "../desired/server.ts"
 import { pick, pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { type BoundServer, toolsOf } from "../projects/snapshot.ts"
 import * as running from "../running/actions.ts"
 import { suggest } from "../search/suggest.ts"
-import { type ConversationGrant, ConversationGrants } from "../session/consent-grants.ts"
+import { type ConversationGrant, GrantStore } from "../session/consent-grants.ts"
 import { OpenPrompts } from "../session/consent-prompts.ts"
-import { changeOptions } from "./options.ts"
+import { changeOptions, type OptionsChange } from "./options.ts"
 
 // Only the user grants: no tool of the model's reaches these actions.
 
@@ -29,23 +30,35 @@ const locate = Effect.fnUntraced(function* (ref: ServerRef) {
 
 const approvedIn = ({ config }: Server): ReadonlyArray<string> => config.tools?.approve ?? []
 
-const saveApproved = (
-  change: { readonly root: string; readonly server: Server; readonly isLocal?: boolean },
-  approve: ReadonlyArray<string>,
-) =>
+type Change = Omit<OptionsChange, "author">
+
+const saveApproved = (change: Change, approve: ReadonlyArray<string>) =>
   changeOptions({ ...change, author: "user" }, (options) =>
     Effect.succeed({ ...options, tools: { ...options.tools, approve } }),
   )
 
+/** Those that go to the local scope, or are there already, are bound to the server's target before they are saved. */
+const addApproved = Effect.fnUntraced(function* (change: Change, globs: ReadonlyArray<string>) {
+  const { root, server, isLocal } = change
+  const store = yield* GrantStore
+  const inForce = yield* store.approvedOf(server)
+  const local = (yield* layersOf(root)).find(({ scope }) => scope === "local")
+  const adjusts = (glob: string): boolean =>
+    isLocal || server.layer.kind === "shared" || approvedIn(server).includes(glob)
+  const toBind = globs.filter((glob) => !inForce.includes(glob) && adjusts(glob))
+  if (local && toBind.length > 0) yield* store.bind(local.file, server, toBind)
+  return yield* saveApproved(change, [...new Set([...approvedIn(server), ...globs])])
+})
+
 export const grants = Effect.fnUntraced(function* (ref: ServerRef) {
   const { bound, server, isItsOwn } = yield* locate(ref)
-  const always = approvedIn(server)
+  const always = yield* (yield* GrantStore).approvedOf(server)
   const covers = matcherOf(always)
   const stillAsk = toolsOf(bound).allowed.filter(
     ({ tool, publicName, rule }) =>
       covers(tool.name, publicName) && (rule === "ask" || (server.endpoint?.confirm && !isReadOnly(tool))),
   )
-  const given = (yield* (yield* ConversationGrants).all).filter(isItsOwn)
+  const given = (yield* (yield* GrantStore).conversations).filter(isItsOwn)
   const listed: Grants = {
     server: server.name,
     always,
@@ -73,7 +86,7 @@ export const grant = Effect.fnUntraced(function* ({ tools, ...ref }: Grant) {
   // Names are checked against the server's tools. This also refuses an entry that awaits the user's trust.
   yield* running.tools({ cwd: ref.cwd, name, file: layer.file })
   const globs = yield* Effect.forEach(tools, (wanted) => globFor(bound, wanted))
-  const { file } = yield* saveApproved(change, [...new Set([...approvedIn(change.server), ...globs])])
+  const { file } = yield* addApproved(change, globs)
   return { ...(yield* grants(ref)), file }
 })
 
@@ -94,7 +107,7 @@ export const revoke = Effect.fnUntraced(function* ({ tools, conversations, ...re
     if (!before.some((glob) => isNamed(glob, tool))) return yield* invalid(consentReason("notGranted", tool, name))
   }
   if (isAll || conversations) {
-    yield* (yield* ConversationGrants).remove(
+    yield* (yield* GrantStore).remove(
       (given) => isItsOwn(given) && (conversations?.includes(given.conversation) ?? true),
     )
   }
@@ -121,6 +134,6 @@ export const keepAnswer = Effect.fnUntraced(function* ({ id, lasting }: KeepAnsw
   if (server.id !== wanted.entry || destinationOf(server) !== wanted.destination) {
     return yield* new ChangedMeanwhile({ server: name, file: server.layer.file })
   }
-  if (lasting === "conversation") return yield* (yield* ConversationGrants).add(wanted)
-  yield* saveApproved({ root, server }, [...new Set([...approvedIn(server), literalGlob(tool)])])
+  if (lasting === "conversation") return yield* (yield* GrantStore).add(wanted)
+  yield* addApproved({ root, server }, [literalGlob(tool)])
 })

@@ -12,6 +12,7 @@ import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { asShown, serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
 import { readableParts } from "../results/shape.ts"
+import { GrantStore } from "../session/consent-grants.ts"
 import type { Claimant } from "../upstreams/upstream.ts"
 import { hold, testServer } from "./testing.ts"
 
@@ -47,8 +48,10 @@ export const tools = Effect.fnUntraced(function* (ref: Request.ServerRef) {
   const upstream = yield* hold(bound)
   if (!upstream.tools.catalog()) yield* upstream.request(() => Effect.void)
   const { withheld = [], instructions = "", hasResources = false, hasPrompts = false } = upstream.tools.catalog() ?? {}
+  const ruleOf = yield* (yield* GrantStore).rulesOf(bound.server)
   const views = [...toolsOf(bound).byName.values()].map((serverTool) => {
-    const { tool, publicName, off, pin, rule } = serverTool
+    const { tool, publicName, off, pin } = serverTool
+    const rule = ruleOf(serverTool)
     const ask = rule ? rule === "ask" : marksOf(tool) === "destructive"
     return { ...tool, publicName, off, pin, ask, rule, bytes: bytesOf(serverTool) }
   })

@@ -2,14 +2,12 @@ import * as Effect from "effect/Effect"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { type AllowedBy, decide, type Lasting, marksOf, type Mode, type WhyAsk } from "../../domain/consent.ts"
 import { type CallRefused, refused } from "../../domain/errors.ts"
-import { explain } from "../../domain/explain.ts"
 import { type Localized, say } from "../../domain/localized.ts"
 import { consentReason } from "../../domain/reasons/consent.ts"
 import { revealed } from "../../domain/revealed.ts"
-import { Incidents } from "../background/incidents.ts"
 import { destinationOf } from "../desired/server.ts"
 import type { Target } from "../projects/calls.ts"
-import { ConversationGrants } from "./consent-grants.ts"
+import { GrantStore } from "./consent-grants.ts"
 import type { ApprovalPrompt } from "./consent-prompts.ts"
 import { argumentsText, LONGEST_TEXT } from "./consent-text.ts"
 
@@ -25,8 +23,6 @@ export interface User {
 
 type Subject = Pick<Target, "server" | "serverTool">
 
-const GRANTS = "conversation grants"
-
 const refuseUnlessAllowed = (answer: Answer, remedy: string): Effect.Effect<void, CallRefused> =>
   answer === "allowed"
     ? Effect.void
@@ -37,6 +33,12 @@ export const askUser = (user: User, text: Localized, remedy: string): Effect.Eff
   Effect.flatMap(user.ask({ text, offers: [] }), (answer) => refuseUnlessAllowed(answer, remedy))
 
 const placeOf = ({ server: { name, endpoint } }: Subject): string => (endpoint ? `${name} → ${endpoint.label}` : name)
+
+/** Where a change of the entry's `tools.approve` reaches beyond this user and this target. */
+function reachOf({ endpoint, layer }: Subject["server"]): "endpoints" | "team" | undefined {
+  if (endpoint) return "endpoints"
+  return layer.scope === "project" && layer.kind !== "shared" ? "team" : undefined
+}
 
 function remedyFor(why: WhyAsk, subject: Subject): string {
   const [server, tool] = [subject.server.name, subject.serverTool.tool.name]
@@ -59,7 +61,7 @@ function promptFor(subject: Subject, args: JsonObject, why: WhyAsk, offers: Read
   const [text, whole] = [withArguments(LONGEST_TEXT), withArguments(Infinity)]
   const means = {
     conversation: consentReason("conversation", placeOf(subject)),
-    always: consentReason("always", tool, server.name, server.endpoint !== undefined),
+    always: consentReason("always", tool, server.name, reachOf(server)),
   }
   return {
     text,
@@ -70,12 +72,7 @@ function promptFor(subject: Subject, args: JsonObject, why: WhyAsk, offers: Read
 
 /** Gives the function that gets consent for a call in this conversation, and says who or what allowed the call. */
 export const makeConsent = Effect.fnUntraced(function* (conversation: string, root: string) {
-  const incidents = yield* Incidents
-  // Grants that cannot be read allow nothing.
-  const grants = (yield* ConversationGrants).all.pipe(
-    Effect.tap(() => incidents.resolve(GRANTS)),
-    Effect.catch((error) => Effect.as(incidents.report(GRANTS, explain(error).cause), [])),
-  )
+  const grants = yield* GrantStore
 
   return Effect.fnUntraced(function* (
     subject: Subject,
@@ -83,7 +80,8 @@ export const makeConsent = Effect.fnUntraced(function* (conversation: string, ro
     user: User,
   ): Effect.fn.Return<AllowedBy, CallRefused> {
     const { server, serverTool } = subject
-    const { tool, rule } = serverTool
+    const { tool } = serverTool
+    const rule = (yield* grants.rulesOf(server))(serverTool)
     const mode = user.mode()
     const call = { mode, marks: marksOf(tool), rule, isOnConfirmEndpoint: server.endpoint?.confirm === true }
     // Most calls need no grant, and so no look at the disk.
@@ -91,7 +89,7 @@ export const makeConsent = Effect.fnUntraced(function* (conversation: string, ro
     if ("allowedBy" in ungranted) return ungranted.allowedBy
 
     const [entry, destination = ""] = [server.id, destinationOf(server)]
-    const grant = (yield* grants).find(
+    const grant = (yield* grants.conversations).find(
       (given) => given.conversation === conversation && given.entry === entry && given.destination === destination,
     )
     const decision = decide({ ...call, grant })

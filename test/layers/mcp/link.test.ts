@@ -131,9 +131,15 @@ describe("a question that does not name its call", () => {
     ["is declined while it could be another session's", 60_000, { action: "decline" }],
   ])("%s", async (_what, ms, expected) => {
     const link = await harness().connect(local(stdioServer().config))
-    const answer = link.text("elicit", {}, as("a"))
+    const notes = []
+    const answer = link.text(
+      "elicit",
+      {},
+      { ...as("a"), noteUnasked: (_server, why) => Effect.sync(() => notes.push(why)) },
+    )
     link.text("sleep", { ms }, as("b")).catch(() => {})
     expect(JSON.parse(await answer)).toEqual(expected)
+    expect(notes).toHaveLength(expected.action === "decline" ? 1 : 0)
   })
 })
 

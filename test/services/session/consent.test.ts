@@ -6,7 +6,7 @@ import * as Fiber from "effect/Fiber"
 import * as TestClock from "effect/testing/TestClock"
 import { Incidents } from "../../../src/services/background/incidents.ts"
 import { serverToolsOf } from "../../../src/services/catalog/server-tools.ts"
-import { ConversationGrants } from "../../../src/services/session/consent-grants.ts"
+import { GrantStore } from "../../../src/services/session/consent-grants.ts"
 import { OpenPrompts } from "../../../src/services/session/consent-prompts.ts"
 import { makeConsent } from "../../../src/services/session/consent.ts"
 import { at, startHost } from "../../support/in-process.ts"
@@ -40,8 +40,7 @@ const setUp = Effect.fnUntraced(function* (file?) {
   ) {
     const { server } = (yield* host.project.current).byName.get("db")
     const consent = yield* makeConsent(conversation, place.cwd).pipe(
-      Effect.provideService(Incidents, host.get(Incidents)),
-      Effect.provideService(ConversationGrants, host.get(ConversationGrants)),
+      Effect.provideService(GrantStore, host.get(GrantStore)),
     )
     const ask = (prompt) => prompts.during(REF, prompt, Effect.flatMap(host.approvals.prompt(REF), answer))
     const subject = { server, serverTool: serverToolsOf(server, CATALOG).byName.get(tool) }
@@ -81,11 +80,11 @@ it.effect("keeps a conversation's grant to that conversation, that mode and that
     declare(at("production"))
     expect(yield* call("wipe")).toBe(ASKED)
     declare(at("staging", { description: "The same target" }))
-    const [given] = yield* host.get(ConversationGrants).all
+    const [given] = yield* host.get(GrantStore).conversations
     yield* TestClock.setTime(given.at + 7 * 86_400_000 - 1)
     expect(yield* call("wipe")).toBe("grant")
     yield* TestClock.adjust(1)
-    expect([yield* call("wipe"), yield* host.get(ConversationGrants).all]).toEqual([ASKED, []])
+    expect([yield* call("wipe"), yield* host.get(GrantStore).conversations]).toEqual([ASKED, []])
   }),
 )
 
@@ -125,6 +124,26 @@ it.effect("saves always for a .mcp.json entry in the local scope", () =>
   }),
 )
 
+it.effect("keeps a local grant from the next server that has the name", () =>
+  Effect.gen(function* () {
+    const { call, keeping, declare, host, config, place } = yield* setUp(".mcp.json")
+    write(path.join(place.home, "mcp.json"), { mcpServers: { db: at("my-production") } })
+    yield* call("drop", { answer: keeping("always") })
+
+    declare(at("team-production"))
+    yield* host.trustAll
+    expect([yield* call("drop"), (yield* host.approvals.grants({ name: "db" })).always]).toEqual([ASKED, []])
+    write(config, { mcpServers: {} })
+    expect(yield* call("drop")).toBe(ASKED)
+    yield* call("drop", { answer: keeping("always") })
+    expect(yield* call("drop")).toBe("rule")
+
+    declare(at("staging", { description: "The team's update" }))
+    yield* host.trustAll
+    expect(yield* call("drop")).toBe("rule")
+  }),
+)
+
 it.effect.each([
   [".mcp.json", at("production")],
   [".dsh/mcp.json", at("production")],
@@ -150,6 +169,6 @@ it.effect("asks, and says why, while the grants cannot be read", () =>
     yield* call("drop", { answer: keeping("conversation") })
     write(path.join(place.stateDir, "grants.json"), "{")
     expect(yield* call("drop")).toBe(ASKED)
-    expect(yield* host.get(Incidents).current).toMatchObject([{ subject: "conversation grants" }])
+    expect(yield* host.get(Incidents).current).toMatchObject([{ subject: "grants" }])
   }),
 )

@@ -32,6 +32,9 @@ test.for(fs.globSync("state-*", { cwd: SAMPLES }))("%s still opens", async (samp
   // A project's entry goes on reading a secret of the user's.
   expect(servers.find(({ name }) => name === "notes").variables).toEqual([{ name: "SAMPLE_TOKEN", from: "user" }])
 
+  // It fails if the grants cannot be read.
+  await cli("approve", "tracker", "--revoke")
+
   await cli("call", "receiver", "who")
   expect(receiver.calls[0].headers["x-token"]).toBe("a-made-up-value")
 

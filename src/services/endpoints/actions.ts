@@ -30,20 +30,19 @@ export const addEndpoint = Effect.fnUntraced(function* ({
     return yield* invalid(connectionReason("badName"))
   }
   const store = yield* ConnectionStore
-  const clashOf = yield* takenNames(yield* snapshotOf({}), connectionsLayer(store.file))
+  const snapshot = yield* snapshotOf({})
+  // A connection that is in use has its name already, also if only `qmtBaseUrl` declares it.
+  const isNew = !snapshot.connections.some((connection) => connection.name === name)
+  const clashOf = isNew && !override ? yield* takenNames(snapshot, connectionsLayer(store.file)) : undefined
   const { vaulted, kept } = yield* store.change(
     name,
-    Effect.fnUntraced(function* (found) {
-      const existing = found ?? newConnection(name)
+    Effect.fnUntraced(function* (existing = newConnection(name)) {
       if (existing.endpoints.length > 0 && (mcpPath ?? existing.mcpPath) !== existing.mcpPath) {
         return yield* invalid(connectionReason("sharedPath", name, existing.mcpPath))
       }
       const connection = { ...existing, mcpPath: mcpPath ?? existing.mcpPath }
       const stored = yield* storable(connection, { label, baseUrl, headers, confirm, secret, plain })
-      const [clash] =
-        found || override
-          ? []
-          : stored.endpoints.map((added) => clashOf({ name, config: endpointConfig(connection, added) }))
+      const [clash] = stored.endpoints.map((added) => clashOf?.({ name, config: endpointConfig(connection, added) }))
       if (clash) return yield* clash
       return {
         ...stored,

@@ -46,7 +46,7 @@ it.live.each([1, 2, 3, 4, 5, 6])("sends every call where the user pointed it, or
 
     const host = yield* startHost(place)
     for (const label of ["paper", "live"])
-      yield* host.connections.addEndpoint({ name: "desk", label, baseUrl: at(label).url })
+      yield* host.connections.addEndpoint({ name: "desk", label, baseUrl: at(label).url, override: true })
     yield* host.connections.setDefault({ name: "desk", label: "live" })
     yield* host.secrets.setSecret({ name: "DB_URL", value: at("first").url })
     yield* host.trustAll

@@ -14,7 +14,7 @@ function typesOf(value: unknown): ReadonlyArray<string> {
 }
 
 /** Digits that a double cannot hold, which so have to travel as text. */
-const isLongInteger = (value: unknown): value is string =>
+export const isLongInteger = (value: unknown): value is string =>
   Predicate.isString(value) && /^-?[1-9]\d{15,}$/.test(value) && !Number.isSafeInteger(Number(value))
 
 const wantsNumber = (types: ReadonlyArray<unknown>): boolean =>

@@ -16,6 +16,8 @@ export type ToolAnnotations = typeof ToolAnnotations.Type
 /** A server's tool after repair: safe to hand to the host and the model API. */
 export const Tool = Schema.Struct({
   name: Schema.String,
+  /** For people. Servers from before 2025-06 give it in `annotations`. */
+  title: Schema.optionalKey(Schema.String),
   description: Schema.String,
   inputSchema: JsonObject,
   outputSchema: Schema.optionalKey(JsonObject),
@@ -78,5 +80,9 @@ export const Prompt = Schema.Struct({
   ),
 })
 export type Prompt = typeof Prompt.Type
+
+/** `content` is one block, as in a tool's result. */
+export const PromptMessage = Schema.Struct({ role: Schema.optional(Schema.String), content: Schema.Unknown })
+export type PromptMessage = typeof PromptMessage.Type
 
 export const isReadOnly = (tool: Tool): boolean => tool.annotations?.readOnlyHint === true

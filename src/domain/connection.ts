@@ -61,9 +61,16 @@ export function joinUrl(baseUrl: string, path: string): string {
   return `${base}${tail === "" || tail.startsWith("/") ? "" : "/"}${tail}${queries && `?${queries}`}`
 }
 
-/** Takes an address as people type it: no scheme, full-width punctuation, a trailing slash, the MCP path. */
+/** A URL parser would take `21112` for the address 0.0.82.120. */
+const BARE_PORT = /^(https?:\/\/)?:?(?=\d+(?:[/?]|$))/i
+
+/** Takes an address as people type it: no scheme, a bare port, full-width punctuation, a trailing slash, the MCP path. */
 export function baseUrlOf(typed: string, mcpPath: string): Result.Result<string, InvalidInput> {
-  const text = typed.trim().normalize("NFKC").replaceAll("。", ".")
+  const text = typed
+    .trim()
+    .normalize("NFKC")
+    .replaceAll("。", ".")
+    .replace(BARE_PORT, (_all, scheme = "") => `${scheme}127.0.0.1:`)
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text)
   const startsWithVariable = /^\$?\{/.test(text)
   const [address, query] = splitQuery(hasScheme || startsWithVariable ? text : `http://${text}`)
@@ -76,9 +83,11 @@ export function baseUrlOf(typed: string, mcpPath: string): Result.Result<string,
   return Result.fail(invalid(connectionReason("badBaseUrl")))
 }
 
+/** Short enough that an endpoint which hangs turns red within 15 s. */
+export const CONNECTION_START_MS = 10_000
+
 export const endpointConfig = (connection: Connection, endpoint: Endpoint): RemoteConfig => ({
-  // Short enough that an endpoint which hangs turns red within 15 s.
-  startupTimeoutMs: 10_000,
+  startupTimeoutMs: CONNECTION_START_MS,
   ...connection.options,
   mode: "eager",
   url: joinUrl(endpoint.baseUrl, connection.mcpPath),

@@ -153,6 +153,15 @@ export function transportOf(config: EntryConfig): Transport {
   return "plugin" in config ? "plugin" : "none"
 }
 
+export const isAuthorization = (header: string): boolean => header.toLowerCase() === "authorization"
+
+/** An entry that brings its own Authorization header logs in only if it also has OAuth settings. */
+export const usesOAuth = ({
+  oauth = {},
+  headers = {},
+}: Pick<RemoteConfig, "oauth"> & { readonly headers?: object }): boolean =>
+  oauth !== false && (Object.keys(oauth).length > 0 || !Object.keys(headers).some(isAuthorization))
+
 export const isEnabled = (config: EntryConfig): boolean => config.disabled !== true && config.enabled !== false
 
 export function switchedOn<C extends Options>(config: C): C {

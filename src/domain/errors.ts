@@ -117,7 +117,12 @@ export class Unanswered extends Schema.TaggedError<Unanswered>()(
 /** The server answered a request with a JSON-RPC error. */
 export class Rejected extends Schema.TaggedError<Rejected>()(
   "Rejected",
-  { code: Schema.Int, detail: Schema.String },
+  {
+    code: Schema.Int,
+    detail: Schema.String,
+    /** What was asked for, if it was not a tool's call. */
+    about: Schema.optionalKey(Schema.Literals(["resource", "prompt", "list"])),
+  },
   { httpApiStatus: 422 },
 ) {}
 

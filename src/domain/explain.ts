@@ -1,5 +1,5 @@
 import type { Problem } from "./entry.ts"
-import type { NotFound, SwitchboardError, TimedOut } from "./errors.ts"
+import type { NotFound, Rejected, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
 import type { Reason } from "./reason.ts"
 import { connectionReason } from "./reasons/connection.ts"
@@ -72,6 +72,23 @@ function explainTimeout({ during, limitMs, strayText }: TimedOut): Explanation {
         [`The start timed out after ${seconds} s.`, "Read the server's log, or raise startupTimeoutMs."],
         [`启动在 ${seconds} 秒后超时。`, "请查看服务日志，或调大 startupTimeoutMs。"],
       )
+}
+
+const INVALID_PARAMS = -32602
+const NO_SUCH_RESOURCE = -32002
+
+/** Only some codes blame the request. Any other is the server's own trouble, such as its database's. */
+function afterRejection({ code, about }: Rejected): Localized {
+  if (about === "resource" && (code === INVALID_PARAMS || code === NO_SUCH_RESOURCE))
+    return say("Check the URI against the server's list of resources.", "请对照该服务的资源列表检查 URI。")
+  if (code !== INVALID_PARAMS || about === "list")
+    return say(
+      "The server itself reports this. Its log may say more.",
+      "这是服务自己报告的错误，它的日志中可能有更多信息。",
+    )
+  return about === "prompt"
+    ? say("Check the prompt's name and arguments.", "请检查提示词的名称和参数。")
+    : say("Check the arguments against the tool's schema.", "请对照工具的参数定义检查参数。")
 }
 
 /** The cause and the next step of every error, for the page, the CLI and the model. */
@@ -215,10 +232,10 @@ export function explain(error: SwitchboardError): Explanation {
           [`服务需要用户打开一个链接：${error.detail}`, "请在浏览器中完成后重新调用。"],
         )
       }
-      return both(
-        [`MCP error ${error.code}: ${error.detail}`, "Check the arguments against the tool's schema."],
-        [`MCP 错误 ${error.code}：${error.detail}`, "请对照工具的参数定义检查参数。"],
-      )
+      return {
+        cause: say(`MCP error ${error.code}: ${error.detail}`, `MCP 错误 ${error.code}：${error.detail}`),
+        next: afterRejection(error),
+      }
     case "CallRefused":
       return worded(error.reason)
     case "NotFound":

@@ -8,7 +8,7 @@ import { Input, Recipe, Typed } from "./recipe.ts"
 import { Listing } from "./registry.ts"
 import { Destination, InProject, SomeServers } from "./requests.ts"
 
-const { optional } = Schema
+const optional = Schema.optional
 const Name = Schema.NonEmptyString
 
 /** The scope is the user's by default. */

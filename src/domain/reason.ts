@@ -6,6 +6,8 @@ export const Reason = Schema.Struct({
   ...Localized.fields,
   /** `<feature>.<name>`, for a reason from a catalogue. */
   code: Schema.optionalKey(Schema.String),
+  /** The field of the request or the entry that is at fault, as a path such as `url` or `env.LOG`. */
+  field: Schema.optionalKey(Schema.String),
   /** What the user can do about it. */
   next: Schema.optionalKey(Localized),
 })

@@ -9,7 +9,7 @@ import { installReason } from "./reasons/install.ts"
 
 // A recipe is an entry with blanks in it. Listings and bundles are both read into one, and every interface fills it here.
 
-const { optional } = Schema
+const optional = Schema.optional
 
 /** Something that the user is asked for. */
 export const Input = Schema.Struct({

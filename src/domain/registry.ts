@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import { Reason } from "./reason.ts"
 import { InProject } from "./requests.ts"
 
-const { optional } = Schema
+const optional = Schema.optional
 
 export const WayKind = Schema.Literals(["npm", "pypi", "bundle", "remote", "oci", "other"])
 export type WayKind = typeof WayKind.Type

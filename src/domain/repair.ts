@@ -99,9 +99,10 @@ function annotationsOf(given: JsonObject): ToolAnnotations {
 
 function repairTool(name: string, given: JsonObject): Result.Result<Tool, Localized> {
   if (isTooDeep(given)) return Result.fail(serverReason("tooDeep"))
-  const { description, inputSchema, outputSchema, annotations, execution } = given
+  const { title, description, inputSchema, outputSchema, annotations, execution } = given
   return Result.map(repairInput(inputSchema), (repaired) => ({
     name,
+    ...(Predicate.isString(title) && { title }),
     description: textOf(description) ?? "",
     inputSchema: repaired,
     ...(Predicate.isObject(outputSchema) && outputSchema["type"] === "object" && { outputSchema }),

@@ -69,6 +69,7 @@ export function layerApi(actions: Management["Service"]) {
       group(Api, "running", (all) => all.handleAll(handlersOf("running"))),
       group(Api, "history", (all) => all.handleAll({ ...handlersOf("history"), calls })),
       group(Api, "review", (all) => all.handleAll(handlersOf("review"))),
+      group(Api, "trials", (all) => all.handleAll(handlersOf("trials"))),
       group(Api, "packages", (all) => all.handleAll(handlersOf("packages"))),
       group(Api, "editing", (all) => all.handleAll(handlersOf("editing"))),
       group(Api, "connections", (all) => all.handleAll(handlersOf("connections"))),

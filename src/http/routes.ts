@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import * as HttpApiEndpoint from "effect/http-api/HttpApiEndpoint"
 import * as HttpApiGroup from "effect/http-api/HttpApiGroup"
 import * as HttpApiSchema from "effect/http-api/HttpApiSchema"
-import { JsonObject, Prompt, Resource, ResourceContent } from "../domain/catalog.ts"
+import { JsonObject, Prompt, PromptMessage, Resource, ResourceContent } from "../domain/catalog.ts"
 import { Strings } from "../domain/entry.ts"
 import * as E from "../domain/errors.ts"
 import { Exported, ExportFile } from "../domain/export.ts"
@@ -25,6 +25,7 @@ import * as Request from "../domain/requests.ts"
 import { Review } from "../domain/review.ts"
 import { StoredSecret, Unused } from "../domain/secret-views.ts"
 import { CallRecord, LogLine } from "../domain/status.ts"
+import { AnswerQuestion, OpenQuestion, TrialRef, TryPrompt, TryResource, TryTool } from "../domain/trial.ts"
 
 // A group and its endpoints have the names of the `Management` feature and actions that answer them.
 
@@ -102,6 +103,14 @@ export const running = group("running").add(
     error: asking,
   }),
   post("getPrompt", "/servers/prompt", { payload: Request.GetPrompt, success: Schema.String, error: asking }),
+)
+
+export const trials = group("trials").add(
+  post("tool", "/trials/tool", { payload: TryTool, success: JsonObject, error: [...asking, E.ChangedMeanwhile] }),
+  post("resource", "/trials/resource", { payload: TryResource, success: list(ResourceContent), error: asking }),
+  post("prompt", "/trials/prompt", { payload: TryPrompt, success: list(PromptMessage), error: asking }),
+  get("questions", "/trials/questions", { query: TrialRef.fields, success: list(OpenQuestion) }),
+  post("answer", "/trials/answer", { payload: AnswerQuestion, error: E.InvalidInput }),
 )
 
 export const history = group("history").add(
@@ -239,6 +248,7 @@ export const login = group("login").add(
     success: View.TestResult,
     error: [...finding, E.Unanswered, E.LoginFailed],
   }),
+  post("cancelLogin", "/login/cancel", { payload: Request.ServerRef, error: [...finding, E.Unanswered] }),
   post("logout", "/logout", {
     payload: Request.ServerRef,
     success: Schema.Struct({ hadLogin: Schema.Boolean, revoked: Schema.Boolean }),
@@ -251,6 +261,11 @@ export const transfer = group("transfer").add(
   post("importServers", "/import", {
     payload: Request.Import,
     success: View.ImportReport,
+    error: [...writing, E.NotFound],
+  }),
+  post("testImport", "/import/test", {
+    payload: Request.Import,
+    success: list(View.TestResult),
     error: [...writing, E.NotFound],
   }),
   post("exportServers", "/export", { payload: Request.SomeServers, success: JsonObject, error: finding }),

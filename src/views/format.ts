@@ -25,13 +25,31 @@ export const noted = (text: string, note: string | number): string => t(`${text}
 /** The end of a path, which is the part that tells files apart. */
 export const pathTail = (path: string, parts = 2): string => path.split(/[\\/]/).filter(Boolean).slice(-parts).join("/")
 
+/** Windows puts quotes around a path that it copies. */
+export const typedPath = (text: string): string => text.trim().replace(/^"(.*)"$/, "$1")
+
 export const json = (value: unknown): string => JSON.stringify(value, null, 2)
 
-/** Whether every word of the query occurs in one of the texts. */
-export function matches(query: string, ...texts: ReadonlyArray<string | undefined>): boolean {
-  const fold = (text: string): string => text.normalize("NFKC").toLowerCase()
-  const haystack = fold(texts.join("\n"))
-  return fold(query)
-    .split(/\s+/)
-    .every((word) => haystack.includes(word))
+const fold = (text: string): string => text.normalize("NFKC").toLowerCase().trim()
+
+type Texts = ReadonlyArray<string | undefined>
+
+/** The items that have every word of the query: one of exactly that name first, then those with it in a name. */
+export function filtered<A>(
+  items: ReadonlyArray<A>,
+  query: string,
+  wordsOf: (item: A) => { names: Texts; about: Texts },
+): ReadonlyArray<A> {
+  const wanted = fold(query)
+  if (!wanted) return items
+  const occursIn = (texts: Texts): boolean => wanted.split(/\s+/).every((word) => fold(texts.join("\n")).includes(word))
+  const ranked = items.map((item) => {
+    const { names, about } = wordsOf(item)
+    const isExact = names.some((name) => fold(name ?? "") === wanted)
+    return { item, rank: [isExact, occursIn(names), occursIn([...names, ...about])].indexOf(true) }
+  })
+  return ranked
+    .filter(({ rank }) => rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item)
 }

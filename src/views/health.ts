@@ -2,7 +2,7 @@ import type { Localized } from "../domain/localized.ts"
 import type { ServerView } from "../domain/overview.ts"
 import { progressOf } from "../domain/packages.ts"
 import { checkNameOf } from "../domain/qmt.ts"
-import { type CheckResult, type State, STATE_NAMES } from "../domain/status.ts"
+import { BUSY, type CheckResult, type InstanceView, type State, STATE_NAMES } from "../domain/status.ts"
 import { duration, toolCount } from "./format.ts"
 import { pick, t } from "./locale.ts"
 import type { Project } from "./project.ts"
@@ -33,6 +33,12 @@ export const stateHealth = (state: State): Health => ({ tone: TONES[state], labe
 
 export function serverHealth(server: ServerView): Health {
   if (server.shadowedBy) return { tone: "off", label: t("Shadowed", "被覆盖") }
+  return runningHealth(server)
+}
+
+/** Of a server, or of one of its instances. */
+export function runningHealth(server: Pick<InstanceView, "state" | "error" | "busy" | "installing">): Health {
+  if (server.busy) return { tone: "busy", label: asLabel(BUSY) }
   if (server.installing) return { tone: "busy", label: asLabel(progressOf(server.installing)) }
   if (server.state === "connecting" && server.error) return { tone: "busy", label: t("Reconnecting", "重连中") }
   return stateHealth(server.state)
@@ -41,7 +47,9 @@ export function serverHealth(server: ServerView): Health {
 /** The MCP line of a connection. */
 export function connectionHealth(server: ServerView | undefined): Health {
   if (!server || server.state === "disabled") return { tone: "off", label: t("Not enabled", "未启用") }
-  return server.state === "connected" ? { tone: "good", label: toolCount(server.toolCount) } : serverHealth(server)
+  return server.state === "connected" && !server.busy
+    ? { tone: "good", label: toolCount(server.toolCount) }
+    : serverHealth(server)
 }
 
 /** One light for many servers: the worst state decides. */
@@ -62,7 +70,7 @@ export function checkHealth(result: CheckResult | undefined): Health {
     case "connected":
       return { tone: "good", label: result.latencyMs === undefined ? t("OK", "正常") : duration(result.latencyMs) }
     case "connecting":
-      return { tone: "busy", label: t("Checking", "检查中") }
+      return { tone: "busy", label: result.busy ? asLabel(BUSY) : t("Checking", "检查中") }
     case "disconnected":
       return { tone: "bad", label: result.error ? pick(result.error) : t("Failed", "失败") }
     case "disabled":

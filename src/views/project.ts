@@ -1,4 +1,6 @@
 import { activeEndpoint, type Endpoint } from "../domain/connection.ts"
+import type { Problem } from "../domain/entry.ts"
+import { nameKey } from "../domain/names.ts"
 import type { Overview, ServerView } from "../domain/overview.ts"
 
 /** The project that a view shows. `stale` is set while the host does not answer. */
@@ -30,6 +32,10 @@ export interface Navigating {
 
 export const mayRun = ({ state }: ServerView): boolean => state !== "disabled" && state !== "untrusted"
 
+/** A change of its entry would reach other projects or other people. One in `.mcp.json` is only ever adjusted. */
+export const isShared = ({ scope, source }: ServerView): boolean =>
+  scope !== "local" && source !== "cc-project" && source !== "sole-config"
+
 export const awaitsApproval = ({ state }: ServerView): boolean => state === "untrusted"
 
 /** Where a connection's server points now. */
@@ -38,9 +44,21 @@ export function endpointOf({ connections }: Overview, { name, source }: ServerVi
   return connection && activeEndpoint(connection)
 }
 
-/** Switched off by an entry in a higher file that does nothing else. */
-export const isMasked = ({ servers }: Overview, { shadowedBy }: ServerView): boolean =>
-  shadowedBy !== undefined &&
-  servers.some(
+/** The entry in a higher file that does nothing but switch this one off. */
+export const maskOf = ({ servers }: Overview, { shadowedBy }: ServerView): ServerView | undefined =>
+  shadowedBy &&
+  servers.find(
     ({ name, file, transport }) => transport === "none" && name === shadowedBy.name && file === shadowedBy.file,
   )
+
+export const isMasked = (project: Overview, server: ServerView): boolean => maskOf(project, server) !== undefined
+
+/** A mask is part of the row of the server that it switches off, and has a row only if there is none. */
+export function rowsOf({ servers }: Overview): ReadonlyArray<ServerView> {
+  const names = new Set(servers.flatMap(({ name, transport }) => (transport === "none" ? [] : nameKey(name))))
+  return servers.filter(({ name, transport }) => transport !== "none" || !names.has(nameKey(name)))
+}
+
+/** Such as a misspelt key in its entry, or in the user's adjustment of it. */
+export const isAbout = ({ server, file }: Problem, { name, ...entry }: ServerView): boolean =>
+  server === name && (file === entry.file || file === entry.adjustment?.file)

@@ -19,9 +19,10 @@ import { ServerList } from "./servers/server-list.tsx"
 import { api } from "./state/api.ts"
 import { bind, type Binding, useQuery } from "./state/hooks.ts"
 import { useLive } from "./state/live.ts"
-import { Doctor, Export } from "./upkeep/doctor.tsx"
+import { Doctor } from "./upkeep/doctor.tsx"
+import { Export } from "./upkeep/export.tsx"
 import { Migration } from "./upkeep/migration.tsx"
-import { Secrets } from "./upkeep/secrets.tsx"
+import { Vault } from "./upkeep/secrets.tsx"
 import { ToolSearch } from "./upkeep/tool-search.tsx"
 import { Trust } from "./upkeep/trust.tsx"
 
@@ -30,6 +31,8 @@ export const settingsTitle = (): string => t("MCP servers", "MCP 服务")
 interface SettingsProps extends SurfaceProps {
   /** The open session's folder first, then the host's workspaces. */
   readonly folders: ReadonlyArray<string>
+  /** The title of a conversation, where the host has one. */
+  readonly titleOf: (id: string) => string | undefined
 }
 
 interface PickerProps extends Binding<string>, Pick<SettingsProps, "folders"> {
@@ -53,13 +56,15 @@ function ProjectPicker({ folders, known, value, onChange }: PickerProps): VNode 
   )
 }
 
-const homeTabs = (project: Project, go: Navigating["go"], discovery: Discovery): ReadonlyArray<Tab<HomeTab>> => [
-  ["servers", t("Servers", "服务"), <ServerList key={project.cwd} project={project} go={go} />],
+const discovery = new Discovery()
+
+const homeTabs = (project: Project, go: Navigating["go"], isShown: boolean): ReadonlyArray<Tab<HomeTab>> => [
+  ["servers", t("Servers", "服务"), <ServerList key={project.cwd} project={project} go={go} isShown={isShown} />],
   ["discover", t("Discover", "发现"), <Discover project={project} go={go} discovery={discovery} />],
   ["connections", t("Connections", "连接"), <Connections project={project} />],
   ["history", t("History", "调用记录"), <History key={project.cwd} project={project} go={go} />],
   ["search", t("Tool search", "工具搜索"), <ToolSearch key={project.cwd} project={project} go={go} />],
-  ["access", t("Secrets and trust", "密钥与信任"), [<Secrets />, <Trust />]],
+  ["access", t("Secrets and trust", "密钥与信任"), [<Vault project={project} />, <Trust project={project} />]],
   [
     "upkeep",
     t("Maintenance", "维护"),
@@ -74,10 +79,9 @@ const homeTabs = (project: Project, go: Navigating["go"], discovery: Discovery):
 /** A screen above the tabs, and the element that gets the focus back when it closes. */
 type Visit = { readonly route: Exclude<Route, { to: "home" }>; readonly opener: Element | null }
 
-function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
+function SettingsPage({ folders, titleOf }: Omit<SettingsProps, "toast">): VNode {
   const cwd = useSignal(folders[0] ?? "")
   const tab = useSignal<HomeTab>("servers")
-  const [discovery] = useState(() => new Discovery())
   const [visits, setVisits] = useState<ReadonlyArray<Visit>>([])
   const returnTo = useRef<Element | null>(null)
   const { project, outage } = useLive(cwd.value)
@@ -95,7 +99,9 @@ function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
     setVisits(visits.slice(0, -1))
   }
   useLayoutEffect(() => {
-    if (returnTo.current instanceof HTMLElement) returnTo.current.focus()
+    // A new server's row may have taken the focus by now.
+    const isPlaced = document.activeElement?.closest(".server")
+    if (returnTo.current instanceof HTMLElement && !isPlaced) returnTo.current.focus()
     returnTo.current = null
   }, [visits])
 
@@ -105,21 +111,23 @@ function SettingsPage({ folders }: Pick<SettingsProps, "folders">): VNode {
       <Incidents of={project?.incidents ?? []} />
       {/* Hidden rather than removed, to keep its filter, its page and the place of the focus. */}
       <div class="stack" hidden={route !== undefined}>
-        <div class="line">
+        <div class="line wrap">
           <h2 class="grow">{settingsTitle()}</h2>
           <ProjectPicker folders={folders} known={known.value ?? []} {...bind(cwd)} />
         </div>
-        {project ? <Tabs tabs={homeTabs(project, go, discovery)} {...bind(tab)} /> : !outage && <Loading />}
+        {project ? <Tabs tabs={homeTabs(project, go, route === undefined)} {...bind(tab)} /> : !outage && <Loading />}
       </div>
       {project && route?.to === "add" && <AddScreen project={project} first={route.tab} onBack={back} />}
-      {project && route?.to === "edit" && <EditScreen project={project} server={route.server} onBack={back} />}
-      {project && route?.to === "detail" && <DetailScreen project={project} id={route.id} go={go} onBack={back} />}
+      {project && route?.to === "edit" && <EditScreen project={project} server={route.server} go={go} onBack={back} />}
+      {project && route?.to === "detail" && (
+        <DetailScreen project={project} id={route.id} conversationTitle={titleOf} go={go} onBack={back} />
+      )}
     </div>
   )
 }
 
-export const Settings = ({ toast, folders }: SettingsProps): VNode => (
+export const Settings = ({ toast, ...props }: SettingsProps): VNode => (
   <Surface toast={toast}>
-    <SettingsPage folders={folders} />
+    <SettingsPage {...props} />
   </Surface>
 )

@@ -1,6 +1,8 @@
 import * as Effect from "effect/Effect"
 import { expect, test } from "vitest"
-import { argumentsOf, parametersOf } from "../../src/views/detail/parameters.ts"
+import { keepingDigits } from "../../src/domain/arguments.ts"
+import { parametersOf } from "../../src/views/detail/parameters.ts"
+import { argumentsOf, blankFields, draftArgumentsOf, fieldsOf } from "../../src/views/detail/typed-arguments.ts"
 
 const schema = {
   type: "object",
@@ -16,6 +18,12 @@ const schema = {
     anything: true,
   },
 }
+const typed = (texts) => ({ fields: new Map(Object.entries(texts)) })
+const leg = { type: "object", required: ["id"], properties: { id: { type: "integer" }, note: { type: "string" } } }
+const nested = parametersOf({
+  ...schema,
+  properties: { ...schema.properties, legs: { type: "array", items: leg }, leg, tree: { $ref: "#/$defs/Tree" } },
+})
 
 test("reads types and choices through references and unions", () => {
   expect(parametersOf(schema).map(({ name, type, required, choices }) => [name, type, required, choices])).toEqual([
@@ -35,12 +43,56 @@ test("ends on a schema that refers to itself", () => {
 })
 
 test("gives each typed value its parameter's type, and leaves out empty ones", () => {
-  const typed = { code: "000001", side: "", lots: "１００", kind: "23", tags: '["a", 1]', dry: "false", anything: "hi" }
-  const values = Effect.runSync(argumentsOf(parametersOf(schema), new Map(Object.entries(typed))))
-  expect(values).toEqual({ code: "000001", lots: 100, kind: 23, tags: ["a", 1], dry: false, anything: "hi" })
+  const tags = { items: ["a", "", "1"] }
+  const texts = { code: "000001", side: "", lots: "１，０００", kind: "23", tags, dry: "false", anything: "hi" }
+  const values = Effect.runSync(argumentsOf(parametersOf(schema), typed(texts)))
+  expect(values).toEqual({ code: "000001", lots: 1000, kind: 23, tags: ["a", 1], dry: false, anything: "hi" })
 })
 
-test("names the parameter that cannot be read", () => {
-  const error = Effect.runSync(Effect.flip(argumentsOf(parametersOf(schema), new Map([["tags", "a, b"]]))))
-  expect(error.reason.en).toMatch(/^tags: not valid JSON/)
+test("names the field that cannot be read, and hands its text to the JSON editor", () => {
+  const form = typed({ legs: { items: [typed({ id: "1" }), typed({ id: "two" })] } })
+  expect(Effect.runSync(Effect.flip(argumentsOf(nested, form))).reason.field).toBe("arguments.legs[1].id")
+  expect(draftArgumentsOf(nested, form)).toEqual({ legs: [{ id: 1 }, { id: "two" }] })
+})
+
+test("any JSON goes through the form unchanged", () => {
+  const samples = [
+    null,
+    true,
+    0,
+    -1.5,
+    23,
+    "",
+    " ",
+    "buy",
+    "1",
+    "true",
+    '"q"',
+    "a\nb",
+    [],
+    {},
+    [[], [[]]],
+    ["", null, "1", 1],
+  ]
+  const wrapped = samples.flatMap((value) => [value, [value], { id: value, extra: value }, [{ note: value }]])
+  for (const name of [...nested.map((parameter) => parameter.name), "unknown", "__proto__"]) {
+    for (const value of wrapped) {
+      const values = { [name]: value }
+      expect(JSON.stringify(Effect.runSync(argumentsOf(nested, fieldsOf(nested, values))))).toBe(JSON.stringify(values))
+    }
+  }
+})
+
+test("a long number goes as its digits where a number is wanted, and is refused elsewhere", () => {
+  const digits = "12345678901234567891"
+  const fromJson = (text) => argumentsOf(nested, fieldsOf(nested, JSON.parse(text, keepingDigits)))
+  expect(Effect.runSync(argumentsOf(nested, typed({ lots: digits })))).toEqual({ lots: digits })
+  expect(Effect.runSync(fromJson(`{"legs": [{"id": ${digits}}]}`))).toEqual({ legs: [{ id: digits }] })
+  expect(Effect.runSync(Effect.flip(fromJson(`{"anything": [${digits}]}`))).reason.code).toBe("call.tooManyDigits")
+})
+
+test("a blank form ends for an object that must hold itself", () => {
+  const node = { type: "object", required: ["next"], properties: { next: { $ref: "#/$defs/Node" } } }
+  const parameters = parametersOf({ ...node, $defs: { Node: node } })
+  expect(draftArgumentsOf(parameters, blankFields(parameters))).toEqual({ next: { next: { next: { next: {} } } } })
 })

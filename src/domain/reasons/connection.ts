@@ -2,8 +2,13 @@ import { say } from "../localized.ts"
 import { catalogue } from "../reason.ts"
 
 export const connectionReason = catalogue("connection", {
-  badLabel: () => ({ en: "A label is one line of 1 to 64 characters.", zh: "标签应为一行，长度 1 到 64 个字符。" }),
+  badLabel: () => ({
+    field: "label",
+    en: "A label is one line of 1 to 64 characters.",
+    zh: "标签应为一行，长度 1 到 64 个字符。",
+  }),
   badName: () => ({
+    field: "name",
     en: "A connection's name is 1 to 32 letters, digits, _ or -.",
     zh: "连接名称应由 1 到 32 个字母、数字、_ 或 - 组成。",
   }),
@@ -20,6 +25,7 @@ export const connectionReason = catalogue("connection", {
     ),
   }),
   badBaseUrl: () => ({
+    field: "baseUrl",
     en: "The base URL must be an HTTP address such as http://127.0.0.1:8000.",
     zh: "基础地址应为 HTTP 地址，例如 http://127.0.0.1:8000。",
   }),

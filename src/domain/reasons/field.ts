@@ -1,7 +1,10 @@
 import { say } from "../localized.ts"
 import { catalogue } from "../reason.ts"
 
-const mustBe = (en: string, zh: string) => (key: string) => say(`"${key}" must be ${en}.`, `“${key}”必须是${zh}。`)
+const mustBe = (en: string, zh: string) => (key: string) => ({
+  ...say(`"${key}" must be ${en}.`, `“${key}”必须是${zh}。`),
+  field: key,
+})
 
 /** What is wrong with the fields of one entry. No value is quoted, because it may be a secret. */
 export const fieldReason = catalogue("field", {
@@ -20,11 +23,13 @@ export const fieldReason = catalogue("field", {
     next: say("Write ${NAME} for a variable.", "变量请写成 ${NAME}。"),
   }),
   fullWidth: (key: string) => ({
+    field: key,
     en: `"${key}" has curly quotes or a full-width comma.`,
     zh: `“${key}”中有中文引号或全角逗号。`,
     next: say('Use " and , instead.', '请改用英文的 " 和 ,。'),
   }),
   escapedPath: (key: string) => ({
+    field: key,
     en: `"${key}" is a Windows path whose backslashes were read as escapes.`,
     zh: `“${key}”是 Windows 路径，但其中的反斜杠被当成了转义符。`,
     next: say("Write \\\\ or / instead.", "请写成 \\\\ 或 /。"),
@@ -59,10 +64,12 @@ export const fieldReason = catalogue("field", {
   noCommand: () => ({ en: 'It has no "command" to start.', zh: "缺少要启动的“command”。" }),
   noUrl: () => ({ en: 'It has no "url" to connect to.', zh: "缺少要连接的“url”。" }),
   nearMiss: (key: string, meant: string) => ({
+    field: key,
     en: `"${key}" is not a known key, and has no effect. Did you mean "${meant}"?`,
     zh: `“${key}”不是已知的键，不会生效。是不是想写“${meant}”？`,
   }),
   unsafeNearMiss: (key: string, meant: string) => ({
+    field: key,
     en: `"${key}" is not a known key. Did you mean "${meant}"?`,
     zh: `“${key}”不是已知的键。是不是想写“${meant}”？`,
     next: say(
@@ -71,6 +78,7 @@ export const fieldReason = catalogue("field", {
     ),
   }),
   unknownRule: (key: string, rules: ReadonlyArray<string>, meant: string | undefined) => ({
+    field: key,
     en: `"${key}" is not a rule.${meant ? ` Did you mean "${meant}"?` : ""}`,
     zh: `“${key}”不是有效的规则。${meant ? `是不是想写“${meant}”？` : ""}`,
     next: say(`Use ${rules.join(", ")}.`, `可用：${rules.join("、")}。`),

@@ -43,6 +43,7 @@ export const formReason = catalogue("form", {
     en: "The server needs this answer. Skip it again to decline the whole request.",
     zh: "服务需要这项回答。再次跳过将拒绝整个请求。",
   }),
+  withdrawn: () => ({ en: "The server no longer waits for this answer.", zh: "服务已不再等待这项回答。" }),
   // The host is named apart, since a long address can hide it.
   openLink: (host: string, url: string) => ({
     en: `The server asks you to open a page on ${host}: ${url} If you trust it, open it in your browser. Have you finished there?`,

@@ -38,16 +38,26 @@ export const installReason = catalogue("install", {
       `在脚本中可传入 \`${inputs.map((name) => `--set ${name}=…`).join(" ")}\`。`,
     ),
   }),
-  onlyOneValue: (input: string) => ({ en: `${input} takes one value.`, zh: `${input} 只能有一个值。` }),
+  onlyOneValue: (input: string) => ({
+    field: `values.${input}`,
+    en: `${input} takes one value.`,
+    zh: `${input} 只能有一个值。`,
+  }),
   notAChoice: (input: string, choices: ReadonlyArray<string>) => ({
+    field: `values.${input}`,
     en: `${input} must be one of: ${choices.join(", ")}.`,
     zh: `${input} 只能是：${choices.join("、")}。`,
   }),
   notANumber: (input: string, min: number | undefined, max: number | undefined) => ({
+    field: `values.${input}`,
     en: `${input} must be a number${min === undefined ? "" : `, at least ${min}`}${max === undefined ? "" : `, at most ${max}`}.`,
     zh: `${input} 必须是数字${min === undefined ? "" : `，不小于 ${min}`}${max === undefined ? "" : `，不大于 ${max}`}。`,
   }),
-  notAbsolute: (input: string) => ({ en: `${input} must be a full path.`, zh: `${input} 必须是完整路径。` }),
+  notAbsolute: (input: string) => ({
+    field: `values.${input}`,
+    en: `${input} must be a full path.`,
+    zh: `${input} 必须是完整路径。`,
+  }),
   secretFromModel: (input: string) => ({
     en: `${input} is a secret, and only the user may type it.`,
     zh: `${input} 是密钥，只能由用户本人输入。`,
@@ -72,6 +82,7 @@ export const installReason = catalogue("install", {
     next: BY_HAND,
   }),
   taken: (name: string) => ({
+    field: "name",
     en: `There is a server named ${name} already.`,
     zh: `已有名为 ${name} 的服务。`,
     next: say(

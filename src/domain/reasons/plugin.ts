@@ -21,6 +21,7 @@ export const pluginReason = catalogue("plugin", {
     zh: `此处已有另一个插件使用 id ${id}`,
   }),
   badNewId: (id: string) => ({
+    field: "id",
     en: `${JSON.stringify(id)} cannot be a plugin's id.`,
     zh: `${JSON.stringify(id)} 不能用作插件 id。`,
     next: say(

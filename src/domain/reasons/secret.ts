@@ -4,6 +4,7 @@ import { MASK } from "../secrets.ts"
 
 export const secretReason = catalogue("secret", {
   badName: () => ({
+    field: "name",
     en: "A secret's name has only letters, digits, _ and -, and starts with a letter or _.",
     zh: "密钥名称只能包含字母、汉字、数字、_ 和 -，且不能以数字或 - 开头。",
     next: say(
@@ -32,7 +33,7 @@ export const secretReason = catalogue("secret", {
       "如果其他分支也不需要，可用 `dsh-mcp doctor --prune` 删除。",
     ),
   }),
-  emptyValue: () => ({ en: "The value is empty.", zh: "值为空。" }),
+  emptyValue: () => ({ field: "value", en: "The value is empty.", zh: "值为空。" }),
   stillMasked: (field: string) => ({
     en: `${field} still holds ${MASK} in place of a secret.`,
     zh: `${field} 中的密钥仍是 ${MASK}。`,

@@ -23,7 +23,10 @@ type Select<State> = <A>(selector: (state: State) => A) => A
 interface Sessions {
   /** Before 0.1.7. Since then, the open session is the one that the main view retains. */
   readonly current?: string
-  readonly byId: Record<string, { readonly cwd?: string; readonly retainedBy?: { readonly mainView?: number } }>
+  readonly byId: Record<
+    string,
+    { readonly cwd?: string; readonly title?: string; readonly retainedBy?: { readonly mainView?: number } }
+  >
 }
 
 interface Session {
@@ -93,7 +96,9 @@ function SettingsSlot({ useSessions, useWorkspaces }: SlotProps): ReactElement {
   const open = useSessions(openFolderOf)
   const workspaces = useWorkspaces(({ items }) => items).map(({ path }) => path)
   const folders = open ? [open, ...workspaces] : workspaces
-  return createElement(Island, { view: (toast) => h(Settings, { toast, folders }) })
+  const sessions = useSessions(({ byId }) => byId)
+  const titleOf = (id: string): string | undefined => sessions[id]?.title
+  return createElement(Island, { view: (toast) => h(Settings, { toast, folders, titleOf }) })
 }
 
 /** A blank session has no header, so its lights stand at the composer. */

@@ -3,10 +3,17 @@ import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
-import { type Handshake, type JsonObject, Prompt, Resource, ResourceContent } from "../../domain/catalog.ts"
-import type { ServerError } from "../../domain/errors.ts"
+import {
+  type Handshake,
+  type JsonObject,
+  Prompt,
+  PromptMessage,
+  Resource,
+  ResourceContent,
+} from "../../domain/catalog.ts"
+import { Rejected, type ServerError } from "../../domain/errors.ts"
 import { DEFAULTS } from "../../domain/limits.ts"
-import type { ConnectRequest, Link, RequestError } from "../../services/ports/connector.ts"
+import type { Caller, ConnectRequest, Link, RequestError } from "../../services/ports/connector.ts"
 import { toolCaller } from "./call-tool.ts"
 import type { Channel } from "./channel.ts"
 import { classifyConnected } from "./classify.ts"
@@ -36,15 +43,18 @@ const PromptContent = Schema.Struct({
   uri: Schema.optional(Schema.String),
   resource: Schema.optional(ResourceContent),
 })
-const PromptMessage = Schema.Struct({ content: Schema.Union([PromptContent, Schema.String]) })
+const TextualMessage = Schema.Struct({ content: Schema.Union([PromptContent, Schema.String]) })
 
-function textOf({ content }: typeof PromptMessage.Type): string {
+function textOf({ content }: typeof TextualMessage.Type): string {
   if (Predicate.isString(content)) return content
   const { type, text, uri, resource } = content
   return text ?? resource?.text ?? `[${uri ?? resource?.uri ?? type}]`
 }
 
 const ReadContent = Schema.Struct({ ...ResourceContent.fields, uri: Schema.optional(Schema.String) })
+
+const rejectedAbout = <A>(about: Rejected["about"] & string, work: Effect.Effect<A, RequestError>): typeof work =>
+  Effect.catchTag(work, "Rejected", ({ code, detail }) => new Rejected({ code, detail, about }))
 
 const declaresHeader = (tool: unknown): tool is JsonObject => JSON.stringify(tool).includes('"x-mcp-header":')
 
@@ -112,6 +122,12 @@ export function makeLink(request: ConnectRequest, connection: Connection): Link 
     return [...fixed, ...(yield* Effect.catchTag(templates, "Rejected", () => Effect.succeed([])))]
   })
 
+  const promptMessages = (name: string, args: JsonObject, caller: Caller) =>
+    Effect.map(
+      rejectedAbout("prompt", send({ ...defaults, caller }, "prompts/get", { name, arguments: args })),
+      ({ messages }) => messages,
+    )
+
   const answers = (method: string, limitMs: number): Effect.Effect<void, ServerError> =>
     send({ during: "probe", limitMs }, method).pipe(
       Effect.asVoid,
@@ -148,18 +164,22 @@ export function makeLink(request: ConnectRequest, connection: Connection): Link 
     callTool: (call) =>
       run({ during: "call", limitMs: call.timeoutMs, caller: call }, (...sending) => callTool(call, ...sending)),
     listTools: Effect.mapError(capabilities.tools ? listTools(request.startupTimeoutMs) : undeclaredTools, reasonOf),
-    listResources: capabilities.resources ? listResources : Effect.succeed([]),
+    listResources: capabilities.resources ? rejectedAbout("list", listResources) : Effect.succeed([]),
     readResource: (uri, caller) =>
-      Effect.map(send({ ...defaults, caller }, "resources/read", { uri }), ({ contents }) =>
+      Effect.map(rejectedAbout("resource", send({ ...defaults, caller }, "resources/read", { uri })), ({ contents }) =>
         validItems(ReadContent, contents).map((content) => ({ ...content, uri: content.uri ?? uri })),
       ),
     listPrompts: capabilities.prompts
-      ? Effect.map(list(defaults, "prompts/list", "prompts"), (items) => validItems(Prompt, items))
+      ? Effect.map(rejectedAbout("list", list(defaults, "prompts/list", "prompts")), (items) =>
+          validItems(Prompt, items),
+        )
       : Effect.succeed([]),
     getPrompt: (name, args) =>
-      Effect.map(send(defaults, "prompts/get", { name, arguments: args }), ({ messages }) =>
-        validItems(PromptMessage, messages).map(textOf).join("\n\n"),
+      Effect.map(promptMessages(name, args, {}), (messages) =>
+        validItems(TextualMessage, messages).map(textOf).join("\n\n"),
       ),
+    getPromptMessages: (...asked) =>
+      Effect.map(promptMessages(...asked), (messages) => validItems(PromptMessage, messages)),
     probe,
   }
 }

@@ -1,11 +1,12 @@
 import * as Effect from "effect/Effect"
-import { isEnabled } from "../../domain/entry.ts"
+import { isEnabled, transportOf } from "../../domain/entry.ts"
 import type { ServerView } from "../../domain/overview.ts"
 import { Role } from "../../domain/settings.ts"
 import type { Status } from "../../domain/status.ts"
 import { summarize } from "../../domain/summary.ts"
 import { bytesOf, type ServerTools } from "../catalog/server-tools.ts"
 import { isWritable } from "../desired/layers.ts"
+import { Resolver } from "../desired/resolver.ts"
 import type { Server } from "../desired/server.ts"
 import { memoize } from "../memoize.ts"
 import { Packages } from "../ports/packages.ts"
@@ -64,16 +65,33 @@ function recall(bound: BoundServer, { live, lastKnown }: Recalled): Status & { l
   return { state: state === "unauthorized" ? state : "disconnected", error, checkedAt, live: false }
 }
 
+/** A server that is off has no upstream to tell its address, but may still have a login there. */
+const launchesIfOn = Effect.fnUntraced(function* ({ servers, root }: Snapshot) {
+  const { resolve } = yield* Resolver
+  const off = servers.filter(
+    (bound) =>
+      "url" in bound.server.config &&
+      statusOf(bound).state === "disabled" &&
+      (!bound.server.shadowedBy || transportOf(bound.server.shadowedBy.config) === "none"),
+  )
+  const [found] = yield* Effect.partition(off, ({ server }) =>
+    Effect.map(resolve(server, root), ({ launch }) => [server, launch] as const),
+  )
+  return new Map(found)
+})
+
 /** Gives the function that shows a project's servers as they are now. */
-export const serverViewer = Effect.fnUntraced(function* ({ byName }: Snapshot) {
+export const serverViewer = Effect.fnUntraced(function* (snapshot: Snapshot) {
+  const { byName } = snapshot
   const recalled = (yield* Role) === "host" ? undefined : yield* (yield* StatusFiles).recall
   // An install outlives the process that began it, which then reports on it no more.
   const installOf = recalled && (yield* (yield* Packages).underWay)
   const inVault = (yield* Redactor).vaulted()
   const vault = yield* Effect.orElseSucceed((yield* Vault).read, () => undefined)
+  const ifOn = vault && Object.keys(vault.logins).length > 0 ? yield* launchesIfOn(snapshot) : undefined
   return (bound: BoundServer): ServerView => {
     const { server, upstream } = bound
-    const launch = upstream?.spec.launch
+    const launch = upstream?.spec.launch ?? ifOn?.get(server)
     const serverTools = toolsOf(bound)
     const installing = launch && installOf?.(launch)
     return {

@@ -41,6 +41,11 @@ export const finishLogin = Effect.fnUntraced(function* ({ redirect, ...ref }: Fi
   return yield* testServer(bound)
 })
 
+export const cancelLogin = Effect.fnUntraced(function* (ref: ServerRef) {
+  const { server, launch } = yield* remoteOf(yield* serverOf(ref))
+  yield* (yield* PendingLogins).cancel(server, launch)
+})
+
 export const logout = Effect.fnUntraced(function* (ref: ServerRef) {
   const snapshot = yield* snapshotOf(ref)
   const bound = yield* pick(snapshot, ref)

@@ -23,12 +23,20 @@ const make = Effect.gen(function* () {
     { login: PendingLogin; scope: Scope.Closeable; done: Effect.Effect<void, LoginFailed> }
   >()
 
+  function end(key: string): Effect.Effect<void> {
+    const begun = pending.get(key)
+    pending.delete(key)
+    return begun ? Scope.close(begun.scope, Exit.void) : Effect.void
+  }
+
   return {
+    /** Closes the callback, so that the page which is open in the browser can no longer log in. */
+    cancel: (server: string, launch: RemoteLaunch) => Effect.suspend(() => end(loginKey(server, launch.url))),
+
     /** Replaces an earlier login to the same server. Gives the address for the browser, if there is one. */
     begin: Effect.fnUntraced(function* (server: string, launch: RemoteLaunch) {
       const key = loginKey(server, launch.url)
-      const earlier = pending.get(key)
-      if (earlier) yield* Scope.close(earlier.scope, Exit.void)
+      yield* end(key)
       const scope = yield* Scope.fork(outer)
       const login = yield* Effect.onError(Scope.provide(logins.begin(server, launch), scope), () =>
         Scope.close(scope, Exit.void),

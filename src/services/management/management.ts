@@ -7,6 +7,7 @@ import { RestChecks } from "../checks/rest-checks.ts"
 import { PendingLogins } from "../login/pending-logins.ts"
 import { layerLastStatus } from "../monitor/last-status.ts"
 import { Mirrors } from "../registry/mirrors.ts"
+import { OpenQuestions } from "../running/open-questions.ts"
 import { PatchFiles } from "../transfer/patch-files.ts"
 
 /** Each export of these modules is an action. A module is loaded when the first of them is asked for. */
@@ -18,6 +19,7 @@ const FEATURES = {
   running: () => import("../running/actions.ts"),
   history: () => import("../inspection/history.ts"),
   review: () => import("../inspection/review.ts"),
+  trials: () => import("../running/trials.ts"),
   packages: () => import("../packages/actions.ts"),
   editing: () => import("../editing/actions.ts"),
   connections: () => import("../endpoints/actions.ts"),
@@ -64,6 +66,13 @@ function actionsWith(services: Context.Context<Services>): object {
 /** Everything that a user can ask for, by feature. The CLI, the HTTP API and the model's tool all come through here. */
 export class Management extends Context.Service<Management, Actions>()("switchboard/Management") {
   static readonly layer = Layer.effect(Management, Effect.map(Effect.context<Services>(), actionsWith)).pipe(
-    Layer.provide([RestChecks.layer, PatchFiles.layer, PendingLogins.layer, Mirrors.layer, layerLastStatus]),
+    Layer.provide([
+      RestChecks.layer,
+      PatchFiles.layer,
+      PendingLogins.layer,
+      OpenQuestions.layer,
+      Mirrors.layer,
+      layerLastStatus,
+    ]),
   )
 }

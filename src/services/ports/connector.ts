@@ -1,7 +1,15 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import type { Handshake, JsonObject, Prompt, Resource, ResourceContent, Tool } from "../../domain/catalog.ts"
+import type {
+  Handshake,
+  JsonObject,
+  Prompt,
+  PromptMessage,
+  Resource,
+  ResourceContent,
+  Tool,
+} from "../../domain/catalog.ts"
 import type { Rejected, ServerError, Unanswered } from "../../domain/errors.ts"
 import type { Launch } from "../../domain/launch.ts"
 
@@ -66,6 +74,11 @@ export interface Link {
   readonly listPrompts: Effect.Effect<ReadonlyArray<Prompt>, RequestError>
   /** The prompt's messages as text. */
   getPrompt(name: string, args: Readonly<Record<string, string>>): Effect.Effect<string, RequestError>
+  getPromptMessages(
+    name: string,
+    args: Readonly<Record<string, string>>,
+    caller: Caller,
+  ): Effect.Effect<ReadonlyArray<PromptMessage>, RequestError>
   /** Succeeds if the server answers within the limit, in any revision of the protocol. Any message extends it. */
   readonly probe: (limitMs: number) => Effect.Effect<void, ServerError>
   /** Completes when the connection is known to be gone, with the cause. */

@@ -5,7 +5,7 @@ import type { DiffLine, ToolDiff } from "../../domain/review.ts"
 import { sortKeys } from "../digest.ts"
 import type { ToolChange } from "./compare.ts"
 
-const FIELDS = ["description", "annotations", "inputSchema", "outputSchema", "execution"] as const
+const FIELDS = ["title", "description", "annotations", "inputSchema", "outputSchema", "execution"] as const
 
 /** A text that differs in more lines than this is shown whole, before and after: finding the least edit takes too long. */
 const MAX_EDITS = 500

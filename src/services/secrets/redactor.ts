@@ -2,6 +2,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
 import { MASK, replaceInText } from "../../domain/secrets.ts"
 import { type Contents, everySecret, Vault } from "./vault.ts"
 
@@ -18,6 +19,8 @@ const tokensIn = (value: unknown, key = ""): ReadonlyArray<string> => {
 
 /** The fields of a catalog that are only read, never sent back. */
 const PROSE = new Set(["description", "title", "instructions"])
+
+const BASE64 = /^[\w+/=\s-]*$/
 
 const make = Effect.gen(function* () {
   const vault = yield* Vault
@@ -50,12 +53,17 @@ const make = Effect.gen(function* () {
     learned = contents
   })
 
-  function hide(text: string, applies: (secret: string) => boolean): string {
+  function knownNow(): ReadonlyArray<string> {
     // A vault that cannot be read just now gives no secret to anyone else either.
     Effect.runSyncExit(learnVault)
     if (longestFirst.length < known.size) longestFirst = [...known].sort((a, b) => b.length - a.length)
-    return longestFirst.reduce((rest, secret) => (applies(secret) ? rest.replaceAll(secret, MASK) : rest), text)
+    return longestFirst
   }
+
+  const without = (secrets: ReadonlyArray<string>, text: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)
+
+  const hide = (text: string, applies: (secret: string) => boolean): string => without(knownNow().filter(applies), text)
 
   return {
     learn,
@@ -70,8 +78,20 @@ const make = Effect.gen(function* () {
         hide(text, () => true),
         () => MASK,
       ),
+    /** For a result that a person reads. It hides the secrets that we know and guesses at none. */
+    maskKnown<A>(this: void, result: A): A {
+      const secrets = knownNow()
+      return JSON.parse(JSON.stringify(result), function (this: object, key, value: unknown) {
+        // A short secret occurs in Base64 by chance, and masking it there would break the picture or the sound.
+        const isBinary =
+          ("mimeType" in this || "uri" in this) && (key === "data" || key === "blob") && BASE64.test(String(value))
+        if (Predicate.isString(value)) return isBinary && !secrets.includes(value) ? value : without(secrets, value)
+        if (Predicate.isNumber(value)) return secrets.includes(String(value)) ? MASK : value
+        return Predicate.isObject(value) ? Record.mapKeys(value, (name) => without(secrets, name)) : value
+      })
+    },
     /** For what a server says of itself, where a guess would break a tool's name or its schema. */
-    redactJson<A>(value: A): A {
+    redactJson<A>(this: void, value: A): A {
       const text = JSON.stringify(value)
       if (hide(text, isDistinctive) === text) return value
       return JSON.parse(text, (key, child: unknown) =>

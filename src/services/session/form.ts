@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
+import { type Field, fieldsOf, rulesOf, type Value, valueOf } from "../../domain/form-field.ts"
 import type { Locale } from "../../domain/localized.ts"
 import { formReason } from "../../domain/reasons/form.ts"
 import type { Elicitation, ElicitationAnswer } from "../ports/connector.ts"
-import { type Field, fieldsOf, rulesOf, type Value, valueOf } from "./form-field.ts"
 
 /** All of it is plain text. */
 export interface Question {

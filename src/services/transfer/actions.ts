@@ -1,3 +1,3 @@
 export { exportFile, exportServers } from "./exporting.ts"
-export { importServers, importSources } from "./importing.ts"
+export { importServers, importSources, testImport } from "./importing.ts"
 export { migrate } from "./migrate.ts"

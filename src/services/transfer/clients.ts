@@ -1,6 +1,6 @@
 import path from "node:path"
 import * as Effect from "effect/Effect"
-import { CLIENT_IDS, type ClientId } from "../../domain/client-ids.ts"
+import { CLIENT_IDS, CLIENT_LABELS, type ClientId } from "../../domain/client-ids.ts"
 import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { type Dialect, DIALECTS } from "../config/dialect.ts"
@@ -32,7 +32,6 @@ interface Folders {
 }
 
 interface Client {
-  readonly label: string
   readonly dialect?: Dialect
   readonly user: (folders: Folders) => ReadonlyArray<string>
   /** Relative to a project's root. */
@@ -51,7 +50,6 @@ const zedFiles = ({ config, apps }: Folders) => [`${config}/zed/settings.json`, 
 
 export const CLIENTS: Readonly<Record<ClientId, Client>> = {
   "claude-code": {
-    label: "Claude Code",
     dialect: DIALECTS.milliseconds,
     user: ({ home, variables }) => [`${variables["CLAUDE_CONFIG_DIR"] || home}/.claude.json`],
     project: [".mcp.json"],
@@ -64,13 +62,11 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: [".claude/settings.json", ".claude/settings.local.json"],
   },
   "claude-desktop": {
-    label: "Claude Desktop",
     user: ({ apps, claudePackages }) =>
       [...claudePackages, apps].map((folder) => `${folder}/Claude/claude_desktop_config.json`),
     telltale: "claude_desktop_config.json",
   },
   cursor: {
-    label: "Cursor",
     user: ({ home }) => [`${home}/.cursor/mcp.json`],
     project: [".cursor/mcp.json"],
     userSettings: ({ home, config, variables }) =>
@@ -80,7 +76,6 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: [".cursor/cli.json"],
   },
   vscode: {
-    label: "VS Code",
     dialect: DIALECTS.vscode,
     user: ({ apps }) =>
       VSCODE_EDITIONS.flatMap((edition) => [
@@ -92,13 +87,11 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: [".vscode/settings.json"],
   },
   copilot: {
-    label: "GitHub Copilot CLI",
     dialect: DIALECTS.milliseconds,
     user: (folders) => [`${copilotHome(folders)}/mcp-config.json`],
     userSettings: (folders) => ["config.json", "settings.json"].map((name) => `${copilotHome(folders)}/${name}`),
   },
   codex: {
-    label: "Codex",
     dialect: DIALECTS.codex,
     user: codexFile,
     project: [".codex/config.toml"],
@@ -106,7 +99,6 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: [".codex/config.toml"],
   },
   gemini: {
-    label: "Gemini CLI",
     dialect: DIALECTS.gemini,
     user: ({ home }) => [`${home}/.gemini/settings.json`],
     project: [".gemini/settings.json"],
@@ -115,7 +107,6 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: [".gemini/settings.json"],
   },
   opencode: {
-    label: "opencode",
     dialect: DIALECTS.opencode,
     user: ({ config }) => [`${config}/opencode/opencode.jsonc`, `${config}/opencode/opencode.json`],
     project: ["opencode.jsonc", "opencode.json"],
@@ -123,14 +114,12 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     projectSettings: ["opencode.json", "opencode.jsonc"],
   },
   windsurf: {
-    label: "Windsurf",
     user: ({ home, config, apps }) =>
       [`${config}/devin`, `${apps}/devin`, `${home}/.codeium/windsurf`, `${home}/.codeium`].map(
         (folder) => `${folder}/mcp_config.json`,
       ),
   },
   cline: {
-    label: "Cline",
     dialect: DIALECTS.cline,
     user: ({ home, editors }) =>
       [...editors.map((editor) => `${editor}/globalStorage/saoudrizwan.claude-dev`), `${home}/.cline/data`].map(
@@ -139,14 +128,12 @@ export const CLIENTS: Readonly<Record<ClientId, Client>> = {
     telltale: "cline_mcp_settings.json",
   },
   roo: {
-    label: "Roo Code",
     dialect: DIALECTS.seconds,
     user: ({ editors }) =>
       editors.map((editor) => `${editor}/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json`),
     project: [".roo/mcp.json"],
   },
   zed: {
-    label: "Zed",
     dialect: DIALECTS.seconds,
     user: zedFiles,
     project: [".zed/settings.json"],
@@ -182,7 +169,7 @@ const findFolders = Effect.gen(function* (): Effect.gen.Return<Folders, never, F
 
 function filesOf(level: ClientFile["level"], pathsOf: (client: Client) => ReadonlyArray<string>): Array<ClientFile> {
   return CLIENT_IDS.flatMap((client) => {
-    const { label, dialect = {} } = CLIENTS[client]
+    const [label, { dialect = {} }] = [CLIENT_LABELS[client], CLIENTS[client]]
     return pathsOf(CLIENTS[client]).map((file) => ({ client, label, file: path.normalize(file), level, dialect }))
   })
 }

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
 import { adjusted } from "../../domain/adjustment.ts"
-import { type Declarations, type Entry, transportOf } from "../../domain/entry.ts"
+import { type Declarations, type Entry, isEnabled, transportOf } from "../../domain/entry.ts"
 import { NotFound } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { keepingName } from "../../domain/names.ts"
@@ -10,8 +10,10 @@ import type { Author, Import, InProject } from "../../domain/requests.ts"
 import { summarize } from "../../domain/summary.ts"
 import { findClientFiles } from "./clients.ts"
 import type { Edit } from "../config/edit.ts"
+import { declare } from "../desired/server.ts"
 import { Files } from "../ports/files.ts"
 import { Projects } from "../projects/projects.ts"
+import { testDeclared } from "../running/testing.ts"
 import { suggest } from "../search/suggest.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { stash } from "../secrets/stash.ts"
@@ -33,6 +35,25 @@ export const importSources = Effect.fnUntraced(function* ({ cwd }: InProject) {
   return sources.filter(({ servers }) => servers.length > 0)
 })
 
+const isWanted = ({ name, declaredName }: Entry, { names }: Import): boolean =>
+  !names || names.includes(name) || names.includes(declaredName)
+
+const layerFor = (root: string, request: Import, { level, isLocal }: Found) =>
+  destinationOf(root, isLocal ? { scope: "local" } : { ...request, scope: request.scope ?? level })
+
+/** Tests the servers that an import would bring, as they would run where it would put them. It saves nothing, and starts none that is switched off. */
+export const testImport = Effect.fnUntraced(function* (request: Import) {
+  const { root } = yield* snapshotOf(request)
+  const drafts = yield* Effect.forEach(yield* readSource(request, root), (source) =>
+    Effect.map(layerFor(root, request, source), (layer) =>
+      source.entries
+        .filter((entry) => isWanted(entry, request) && transportOf(entry.config) !== "none" && isEnabled(entry.config))
+        .map((entry) => declare(layer, entry)),
+    ),
+  )
+  return yield* Effect.forEach(drafts.flat(), (draft) => testDeclared(draft, root, true), { concurrency: 4 })
+})
+
 export const importServers = Effect.fnUntraced(function* (request: Import, author: Author) {
   const { dryRun = false, overwrite = false, names } = request
   // As it was before the import, whose own files may declare one name in two scopes.
@@ -49,15 +70,13 @@ export const importServers = Effect.fnUntraced(function* (request: Import, autho
   const kept = new Set<string>()
   const inVault = (yield* Redactor).vaulted()
 
-  for (const { entries, level, isLocal } of sources) {
+  for (const source of sources) {
+    const { entries, isLocal } = source
     const wanted = entries
-      .filter(({ name, declaredName }) => !names || names.includes(name) || names.includes(declaredName))
+      .filter((entry) => isWanted(entry, request))
       .map((entry) => ({ ...entry, config: keepingName(entry.declaredName, entry.config) }))
     if (wanted.length === 0) continue
-    const layer = yield* destinationOf(
-      root,
-      isLocal ? { scope: "local" } : { ...request, scope: request.scope ?? level },
-    )
+    const layer = yield* layerFor(root, request, source)
     const { file } = layer
     const clashOf = yield* takenNames(snapshot, layer)
     const reported = servers.length

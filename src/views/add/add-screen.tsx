@@ -1,43 +1,62 @@
 import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
 import type { Change } from "../../domain/overview.ts"
 import type { Destination } from "../../domain/requests.ts"
-import { Form, SelectField, TextField } from "../kit/fields.tsx"
+import { SelectField, TextField } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
+import { keeper } from "../kit/kept.ts"
 import { Screen, Tabs } from "../kit/layout.tsx"
 import { Notice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { AddTab, InProject } from "../project.ts"
+import { reveal } from "../servers/reveal.ts"
 import { api } from "../state/api.ts"
-import { bind } from "../state/hooks.ts"
-import { type AddProps, DestinationFields, scopeChoices } from "./destination.tsx"
+import { bind, bindKey } from "../state/hooks.ts"
+import { type AddProps, DestinationFields, sharedScopes } from "./destination.tsx"
+import { type Draft, draftOf } from "./draft.ts"
 import { EntryForm } from "./entry-form.tsx"
 import { FromClient, FromText } from "./importing.tsx"
 
+const drafts = keeper<Draft>()
+const plugins = keeper<{ readonly id: string; readonly scope: "user" | "project" }>()
+const destinations = keeper<Destination>()
+
 function ByForm({ project, destination, onDone }: AddProps): VNode {
-  const typed = useSignal("")
-  const name = typed.value.trim()
+  const draft = drafts([], () => draftOf(undefined))
+  const { cwd, scope } = destination.value
   return (
     <EntryForm
-      server={{ cwd: project.cwd, scope: destination.value.scope, name: name || "server" }}
-      save={(config) => api.editing.add({ payload: { ...destination.value, name, config } })}
+      draft={draft}
+      scope={scope}
+      server={{ cwd, scope, name: draft.value.name.trim() }}
+      save={(entry, override) => api.editing.add({ payload: { ...destination.value, ...entry, override } })}
+      onSaved={reveal}
       onClose={onDone}
-      name={<TextField required label={t("Name", "名称")} placeholder="github" {...bind(typed)} />}
     >
       <DestinationFields project={project} destination={destination} />
     </EntryForm>
   )
 }
 
+const Created = ({ name, file }: Change): VNode => (
+  <Notice tone="good" role="status">
+    <p>{t(`Created ${name}. Edit its script in this folder:`, `已创建 ${name}，请在以下目录中修改脚本：`)}</p>
+    <p class="mono">{file}</p>
+  </Notice>
+)
+
 function NewPlugin({ project }: InProject): VNode {
-  const id = useSignal("")
-  const scope = useSignal<"user" | "project">("user")
-  const [made, setMade] = useState<Change>()
+  const plugin = plugins([], () => ({ id: "", scope: "user" }))
+  const { id, scope } = plugin.value
   return (
     <Form
-      submit={() => api.editing.newPlugin({ payload: { cwd: project.cwd, id: id.value.trim(), scope: scope.value } })}
+      submit={() => api.editing.newPlugin({ payload: { cwd: project.cwd, id: id.trim(), scope } })}
       submitLabel={t("Create plugin", "创建插件")}
-      onDone={setMade}
+      result={(made) => <Created {...made} />}
+      onDone={(made) => {
+        plugin.forget()
+        reveal(made)
+      }}
     >
       <p class="muted">
         {t(
@@ -46,47 +65,42 @@ function NewPlugin({ project }: InProject): VNode {
         )}
       </p>
       <div class="columns">
-        <TextField required label={t("Plugin id", "插件 ID")} placeholder="team_tools" {...bind(id)} />
-        <SelectField label={t("Available in", "适用范围")} choices={scopeChoices(project)} {...bind(scope)} />
+        <TextField
+          required
+          name={["id", "name"]}
+          label={t("Plugin id", "插件 ID")}
+          placeholder="team_tools"
+          {...bindKey(plugin, "id")}
+        />
+        <SelectField
+          label={t("Available in", "适用范围")}
+          choices={sharedScopes(project)}
+          {...bindKey(plugin, "scope")}
+        />
       </div>
-      {made && (
-        <Notice tone="good" role="status">
-          <p>
-            {t(
-              `Created ${made.name}. Edit its script in this folder:`,
-              `已创建 ${made.name}，请在以下目录中修改脚本：`,
-            )}
-          </p>
-          <p class="mono">{made.file}</p>
-        </Notice>
-      )}
     </Form>
   )
 }
 
 export function AddScreen({ project, first, onBack }: InProject & { first: AddTab; onBack: () => void }): VNode {
   const tab = useSignal(first)
-  const destination = useSignal<Destination>({ cwd: project.cwd, scope: "user" })
-  const shared = { project, destination, onDone: onBack }
+  const destination = destinations([project.cwd], () => ({ cwd: project.cwd, scope: "user" }))
+  function onDone(): void {
+    destination.forget()
+    onBack()
+  }
+  const shared = { project, destination, onDone }
   return (
     <Screen title={t("Add server", "添加服务")} onBack={onBack}>
       <Tabs<AddTab>
         {...bind(tab)}
         tabs={[
-          ["form", t("Form", "手动填写")],
-          ["paste", t("Paste", "粘贴")],
+          ["form", t("Form", "手动填写"), <ByForm {...shared} />],
+          ["paste", t("Paste", "粘贴"), <FromText {...shared} />],
           ["import", t("Import", "导入"), <FromClient {...shared} />],
           ["plugin", t("Python plugin", "Python 插件"), <NewPlugin project={project} />],
         ]}
-      >
-        {/* Kept while another tab shows, so that nothing typed is lost. */}
-        <div hidden={tab.value !== "form"}>
-          <ByForm {...shared} />
-        </div>
-        <div hidden={tab.value !== "paste"}>
-          <FromText {...shared} />
-        </div>
-      </Tabs>
+      />
     </Screen>
   )
 }

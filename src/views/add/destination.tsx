@@ -1,5 +1,6 @@
 import { type Signal } from "@preact/signals"
 import type { VNode } from "preact"
+import type { ConfigScope } from "../../domain/overview.ts"
 import type { Destination } from "../../domain/requests.ts"
 import { pathTail } from "../format.ts"
 import { type Choices, SelectField } from "../kit/fields.tsx"
@@ -13,32 +14,49 @@ export interface AddProps extends InProject {
   readonly onDone: () => void
 }
 
-export const scopeChoices = ({ root }: Project): Choices<"user" | "project"> => [
+/** The scopes that a plugin can be in. */
+export const sharedScopes = ({ root }: Project): Choices<"user" | "project"> => [
   ["user", t("All my projects", "我的所有项目")],
   ["project", t(`Only ${pathTail(root, 1)}`, `仅 ${pathTail(root, 1)}`)],
 ]
 
+export const scopeChoices = (project: Project): Choices<ConfigScope> => [
+  ...sharedScopes(project),
+  ["local", t(`Only ${pathTail(project.root, 1)}, and only for me`, `仅 ${pathTail(project.root, 1)}，且只供我用`)],
+  ...(project.profile
+    ? [["profile", t(`The ${project.profile} profile`, `仅 profile ${project.profile}`)] as const]
+    : []),
+]
+
 export function DestinationFields({ project, destination }: Omit<AddProps, "onDone">): VNode {
-  const { profile } = project
-  const profiles: Choices<"profile"> = profile
-    ? [["profile", t(`The ${profile} profile`, `仅 profile ${profile}`)]]
-    : []
+  const { scope, format } = destination.value
   return (
     <div class="columns">
       <SelectField<Destination["scope"]>
         label={t("Available in", "适用范围")}
-        choices={[...scopeChoices(project), ...profiles]}
-        {...bindKey(destination, "scope")}
+        choices={scopeChoices(project)}
+        hint={
+          scope === "project"
+            ? t("It is saved in the repository, for the team.", "将保存在仓库中，供团队共用。")
+            : undefined
+        }
+        value={scope}
+        onChange={(chosen) => {
+          // The local scope is always JSON.
+          destination.value = { ...destination.value, scope: chosen, format: chosen === "local" ? undefined : format }
+        }}
       />
-      <SelectField<Destination["format"]>
-        label={t("File format", "文件格式")}
-        choices={[
-          [undefined, t("Automatic", "自动")],
-          ["yml", "YAML"],
-          ["json", "JSON"],
-        ]}
-        {...bindKey(destination, "format")}
-      />
+      {scope !== "local" && (
+        <SelectField<Destination["format"]>
+          label={t("File format", "文件格式")}
+          choices={[
+            [undefined, t("Automatic", "自动")],
+            ["yml", "YAML"],
+            ["json", "JSON"],
+          ]}
+          {...bindKey(destination, "format")}
+        />
+      )}
     </div>
   )
 }

@@ -1,11 +1,14 @@
 import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
 import type { JsonObject } from "../../domain/catalog.ts"
 import type { DocsConfig, EntryConfig, RemoteConfig, StdioConfig } from "../../domain/entry.ts"
-import { t } from "../locale.ts"
-import { objectText, type Pair, type Parsed, parseNumber, parseObject, parsePairs } from "../state/parse.ts"
+import { type Pair, type Parsed, parsePairs, wrong } from "../state/parse.ts"
+import type { Marked } from "./marks.ts"
+import { filled, type OptionsDraft, optionsDraftOf, optionsOf } from "./options.ts"
 
 /** An entry as its form holds it. */
 export interface Draft {
+  readonly name: string
   readonly kind: "command" | "url" | "docs"
   readonly command: string
   readonly args: ReadonlyArray<string>
@@ -14,28 +17,24 @@ export interface Draft {
   readonly url: string
   readonly type: RemoteConfig["type"]
   readonly headers: ReadonlyArray<Pair>
+  /** `oauth.resource`. */
+  readonly resource: string
   readonly docs: string
   readonly description: string
-  readonly mode: RemoteConfig["mode"]
-  readonly callSeconds: string
-  readonly startSeconds: string
-  /** Every setting that has no field of its own, as JSON, so that an edit drops none. */
-  readonly others: string
+  readonly options: OptionsDraft
+  readonly notSecret: ReadonlyArray<string>
+  readonly marked: Marked
 }
 
-export const draftLabels = (): Record<"callSeconds" | "startSeconds" | "others", string> => ({
-  callSeconds: t("Call timeout (seconds)", "调用超时（秒）"),
-  startSeconds: t("Start timeout (seconds)", "启动超时（秒）"),
-  others: t("Other settings (JSON)", "其他设置（JSON）"),
-})
-
-const seconds = (ms: number | undefined): string => (ms === undefined ? "" : String(ms / 1000))
-
-export function draftOf(config: EntryConfig | undefined): Draft {
+export function draftOf(config: EntryConfig | undefined, name: string = ""): Draft {
   const fields: Partial<StdioConfig & RemoteConfig & DocsConfig> = config ?? {}
-  const { command = "", args = [], env = {}, cwd = "", url = "", type, headers = {}, docs = "", ...options } = fields
-  const { description = "", mode, toolCallTimeoutMs, startupTimeoutMs, ...others } = options
+  const { command = "", args = [], env = {}, cwd = "", url = "", type, headers = {}, docs = "", ...rest } = fields
+  const { description = "", notSecret = [], ...options } = rest
+  const { resource = "", ...login } = options.oauth || {}
+  const oauth = resource === "" ? options.oauth : Object.keys(login).length > 0 ? login : undefined
+  const { oauth: _whole, ...others } = options
   return {
+    name,
     kind: url ? "url" : docs ? "docs" : "command",
     command,
     args,
@@ -44,41 +43,47 @@ export function draftOf(config: EntryConfig | undefined): Draft {
     url,
     type,
     headers: Object.entries(headers),
+    resource: String(resource),
     docs,
     description,
-    mode,
-    callSeconds: seconds(toolCallTimeoutMs),
-    startSeconds: seconds(startupTimeoutMs),
-    others: objectText(others),
+    options: optionsDraftOf({ ...others, ...(oauth !== undefined && { oauth }) }),
+    notSecret,
+    marked: new Map(),
   }
 }
-
-const milliseconds = (label: string, text: string): Parsed<number | undefined> =>
-  text.trim() ? Effect.map(parseNumber(label, text), (value) => Math.round(value * 1000)) : Effect.undefined
 
 function targetOf({ kind, command, args, env, cwd, url, type, headers, docs }: Draft): Parsed<JsonObject> {
   switch (kind) {
     case "command":
-      return Effect.map(parsePairs(env), (env) => ({ command: command.trim(), args, env, cwd: cwd.trim() }))
+      return Effect.map(parsePairs("env", env), (env) => ({ command: command.trim(), args, env, cwd: cwd.trim() }))
     case "url":
-      return Effect.map(parsePairs(headers), (headers) => ({ type, url: url.trim(), headers }))
+      return Effect.map(parsePairs("headers", headers), (headers) => ({ type, url: url.trim(), headers }))
     case "docs":
       return Effect.succeed({ docs: docs.trim() })
   }
 }
 
-const isFilled = (value: unknown): boolean =>
-  typeof value === "object" && value ? Object.keys(value).length > 0 : value !== undefined && value !== ""
+/** The values that may be secrets, as far as they are typed. */
+export function valuesOf({ kind, command, args, env, url, headers, notSecret }: Draft): EntryConfig {
+  const named = (pairs: ReadonlyArray<Pair>) => Object.fromEntries(pairs.map(([key, value]) => [key.trim(), value]))
+  const targets = {
+    command: { command, args, env: named(env) },
+    url: { url: url.trim(), headers: named(headers) },
+    docs: {},
+  }
+  return { ...targets[kind], notSecret }
+}
 
 export const configOf = Effect.fnUntraced(function* (draft: Draft) {
-  const labels = draftLabels()
-  const fields = {
-    ...(yield* targetOf(draft)),
-    description: draft.description,
-    mode: draft.mode,
-    toolCallTimeoutMs: yield* milliseconds(labels.callSeconds, draft.callSeconds),
-    startupTimeoutMs: yield* milliseconds(labels.startSeconds, draft.startSeconds),
+  const target = yield* targetOf(draft)
+  const config = {
+    ...filled({ ...target, description: draft.description, notSecret: draft.notSecret }),
+    ...(yield* optionsOf(draft.options)),
   }
-  const filled = Object.fromEntries(Object.entries(fields).filter(([, value]) => isFilled(value)))
-  return { ...filled, ...(yield* parseObject(labels.others, draft.others)) }
+  const resource = draft.kind === "url" && draft.resource.trim()
+  if (!resource) return config
+  const { oauth = {} } = config
+  if (!Predicate.isObject(oauth))
+    return yield* wrong("resource", "OAuth is off for this entry.", "这项配置已关闭 OAuth。")
+  return { ...config, oauth: { ...oauth, resource: resource !== "false" && resource } }
 })

@@ -1,20 +1,43 @@
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
+import type { Change } from "../../domain/overview.ts"
 import { Button } from "../kit/button.tsx"
+import { keeper } from "../kit/kept.ts"
 import { Screen } from "../kit/layout.tsx"
 import { Notice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
-import { awaitsApproval, type OfServer } from "../project.ts"
-import { api, refOf } from "../state/api.ts"
-import { EntryForm } from "./entry-form.tsx"
+import { awaitsApproval, type Navigating, type OfServer } from "../project.ts"
+import { reveal } from "../servers/reveal.ts"
+import { titleOf } from "../servers/wording.ts"
+import { api, type Call, refOf } from "../state/api.ts"
+import { type Draft, draftOf } from "./draft.ts"
+import { EntryForm, type Filled } from "./entry-form.tsx"
 
-export function EditScreen({ project, server, onBack }: OfServer & { readonly onBack: () => void }): VNode {
+const drafts = keeper<Draft>()
+
+export function EditScreen({
+  project,
+  server,
+  go,
+  onBack,
+}: OfServer & Navigating & { readonly onBack: () => void }): VNode {
   // The save names the revision that the form began with, so the host refuses it if the file has moved on.
   const [base, setBase] = useState(server)
   const current = project.servers.find(({ id }) => id === base.id)
   const ref = refOf(project.cwd, base)
+  const draft = drafts([project.cwd, base.id, base.revision], () => draftOf(base.config, titleOf(base)))
+  const save = ({ name, ...entry }: Filled): Call<Change> =>
+    api.editing.update({
+      payload: { ...ref, ...entry, revision: base.revision, newName: name === titleOf(base) ? undefined : name },
+    })
+  function onSaved(change: Change): void {
+    if (change.name === base.name) return
+    // The screen that this one was opened from shows the old name.
+    reveal(change)
+    go({ to: "home", tab: "servers" })
+  }
   return (
-    <Screen title={t(`Edit ${base.name}`, `编辑 ${base.name}`)} onBack={onBack}>
+    <Screen title={t(`Edit ${titleOf(base)}`, `编辑 ${titleOf(base)}`)} onBack={onBack}>
       <p class="muted mono">{base.file}</p>
       {current && current.revision !== base.revision && (
         <Notice
@@ -36,9 +59,11 @@ export function EditScreen({ project, server, onBack }: OfServer & { readonly on
       <EntryForm
         key={base.revision}
         server={ref}
-        config={base.config}
+        draft={draft}
+        scope={base.scope}
         unfolded={awaitsApproval(base)}
-        save={(config) => api.editing.update({ payload: { ...ref, config, revision: base.revision } })}
+        save={save}
+        onSaved={onSaved}
         onClose={onBack}
       />
     </Screen>

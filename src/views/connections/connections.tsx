@@ -1,12 +1,13 @@
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
+import { startingEndpoint } from "../../domain/connection.ts"
 import { explain } from "../../domain/explain.ts"
 import { type ConnectionView, serverNamed, type ServerView } from "../../domain/overview.ts"
 import { QMT } from "../../domain/qmt.ts"
 import { checkHealth, checkLabel, connectionHealth, unlessStale } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
 import { Status } from "../kit/light.tsx"
-import { FailureNotice } from "../kit/notice.tsx"
+import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
 import type { InProject } from "../project.ts"
@@ -25,6 +26,19 @@ export const Checks = ({ project, connection }: OfConnection): VNode => (
     ))}
   </>
 )
+
+function AfterRestart({ connection }: Pick<OfConnection, "connection">): VNode | null {
+  const starting = startingEndpoint(connection)
+  if (!starting || connection.endpoints.length < 2) return null
+  const { label } = starting
+  const text = connection.default
+    ? t(`When DSH restarts, calls go to the default, ${label}.`, `DSH 重启后，调用会发往默认端点“${label}”。`)
+    : t(
+        `There is no default, so a restart of DSH returns to the endpoint last used: now ${label}. Star one to always start there.`,
+        `未设置默认端点，DSH 重启后会回到最后使用的端点，目前是“${label}”。点亮星标即可固定启动时的端点。`,
+      )
+  return starting.confirm ? <Notice tone="attention">{text}</Notice> : <p class="muted">{text}</p>
+}
 
 function checkSummary(name: string, server: ServerView | undefined): string {
   const { label } = connectionHealth(server)
@@ -59,7 +73,7 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
     })
   return (
     <section class="card connection" aria-label={name}>
-      <div class="line">
+      <div class="line wrap">
         <h3 class="grow">{name}</h3>
         <Button onPress={check}>{t("Check MCP", "检查 MCP")}</Button>
         <div class="controls">
@@ -85,7 +99,13 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
           <EndpointRow key={`${endpoint.label} ${endpoint.baseUrl}`} connection={connection} endpoint={endpoint} />
         ))}
       </ul>
-      <Button icon="plus" onPress={() => openDialog(addLabel, (close) => <EndpointForm name={name} close={close} />)}>
+      <AfterRestart connection={connection} />
+      <Button
+        icon="plus"
+        onPress={() =>
+          openDialog(addLabel, (close) => <EndpointForm name={name} connection={connection} close={close} />)
+        }
+      >
         {addLabel}
       </Button>
     </section>
@@ -95,7 +115,7 @@ function ConnectionCard({ project, connection }: OfConnection): VNode {
 export function Connections({ project }: InProject): VNode {
   const { openDialog } = useOverlays()
   const title = t("Add connection", "添加连接")
-  const add = (name: string): void => openDialog(title, (close) => <EndpointForm isNew name={name} close={close} />)
+  const add = (name: string): void => openDialog(title, (close) => <EndpointForm name={name} close={close} />)
   return (
     <>
       <p class="muted">

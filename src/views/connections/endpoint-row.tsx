@@ -1,5 +1,5 @@
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
+import * as Effect from "effect/Effect"
 import type { Endpoint } from "../../domain/connection.ts"
 import type { ConnectionView, EndpointTest } from "../../domain/overview.ts"
 import type { Reason } from "../../domain/reason.ts"
@@ -54,16 +54,19 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
   const action = useAction()
   const rerouting = useRerouting()
   const switchTo = useSwitch(connection.name, action)
-  const [tested, setTested] = useState<DatedTest>()
-  const show = ([test]: ReadonlyArray<EndpointTest>): void =>
-    setTested(test && { ...test, at: new Date().toISOString() })
+  const testing = useAction<ReadonlyArray<DatedTest>>()
   const { name } = connection
   const { label } = endpoint
   const payload = { name, label }
+  const test = Effect.map(api.connections.testEndpoints({ payload }), (tests) =>
+    tests.map((each) => ({ ...each, at: new Date().toISOString() })),
+  )
   const [active, isDefault] = [connection.active === label, connection.default === label]
   const editLabel = t(`Edit ${label}`, `编辑“${label}”`)
   const edit = (): void =>
-    openDialog(editLabel, (close) => <EndpointForm name={name} endpoint={endpoint} close={close} />)
+    openDialog(editLabel, (close) => (
+      <EndpointForm name={name} connection={connection} endpoint={endpoint} close={close} />
+    ))
   const others = connection.endpoints.filter((other) => other !== endpoint)
   const successor = active ? (others.find((other) => other.label === connection.default) ?? others[0]) : undefined
   const remove = (): void =>
@@ -77,7 +80,13 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
           (successor.confirm
             ? t(" That endpoint asks before every change, as for live trading.", "该端点每次修改前都需确认（如实盘）。")
             : "")
-        : t(`${endpoint.baseUrl} is removed from ${name}.`, `将从 ${name} 中移除 ${endpoint.baseUrl}。`),
+        : t(`${endpoint.baseUrl} is removed from ${name}.`, `将从 ${name} 中移除 ${endpoint.baseUrl}。`) +
+          (others.length === 0
+            ? t(
+                " It is the last endpoint, so the model loses this connection’s tools.",
+                "这是最后一个端点，移除后模型将失去该连接的全部工具。",
+              )
+            : ""),
       label: t("Remove", "移除"),
       ...rerouting(
         (confirmed) => api.connections.removeEndpoint({ payload: { ...payload, confirmed } }),
@@ -92,7 +101,7 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
   }
   return (
     <li class="endpoint" aria-label={label} aria-current={active} data-confirm={endpoint.confirm}>
-      <div class="line">
+      <div class="line wrap">
         <div class="grow">
           <div class="line wrap">
             <b>{label}</b>
@@ -104,11 +113,7 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
         </div>
         {!active && <Button onPress={() => switchTo(endpoint)}>{t("Use", "使用")}</Button>}
         <div class="controls">
-          <IconButton
-            icon="test"
-            label={t(`Test ${label}`, `测试“${label}”`)}
-            onPress={() => action.run(api.connections.testEndpoints({ payload }), show)}
-          />
+          <IconButton icon="test" label={t(`Test ${label}`, `测试“${label}”`)} onPress={() => testing.run(test)} />
           <IconButton
             icon="star"
             label={t(`Start with ${label} by default`, `启动时默认使用“${label}”`)}
@@ -119,8 +124,10 @@ export function EndpointRow({ connection, endpoint }: { connection: ConnectionVi
           <IconButton icon="remove" label={t(`Remove ${label}`, `移除“${label}”`)} onPress={remove} />
         </div>
       </div>
-      {tested && <TestOutcome test={tested} />}
-      <FailureNotice of={action.failure} />
+      {testing.value?.map((tested) => (
+        <TestOutcome test={tested} />
+      ))}
+      <FailureNotice of={action.failure ?? testing.failure} />
     </li>
   )
 }

@@ -5,7 +5,7 @@ import { explain } from "../../domain/explain.ts"
 import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
 import { api, type Call } from "../state/api.ts"
-import type { Action } from "../state/hooks.ts"
+import type { Action } from "../state/action.ts"
 
 /** `confirmed` is the label of the `confirm` endpoint that the user has agreed to. */
 type Change = (confirmed: string | undefined) => Call<void>

@@ -29,11 +29,6 @@ function Line({ text }: { readonly text: string }): VNode {
   return <p style={{ marginLeft: `${depth}ch` }}>{text.trimStart()}</p>
 }
 
-/** The next approval takes this one's place at once, where the second click of a double-click would answer it. */
-function ignoreRepeats(event: MouseEvent): void {
-  if (event.detail > 1) event.stopPropagation()
-}
-
 function Card({ approval }: { readonly approval: HostApproval }): VNode {
   const { sessionId, callId, reason } = approval
   const { value: prompt, failure } = useQuery(() => api.approvals.prompt({ query: { sessionId, callId } }), [])
@@ -81,7 +76,7 @@ function Card({ approval }: { readonly approval: HostApproval }): VNode {
           {t("The answer did not reach DSH: ", "回答未能送达 DSH：") + undelivered}
         </Notice>
       )}
-      <div class="stack tight" onClickCapture={ignoreRepeats}>
+      <div class="stack tight">
         {prompt?.offers.map(({ lasting, means }) => (
           <div class="line wrap" key={lasting}>
             <Button onPress={() => answer("allowed-once", lasting)}>{labelOf(lasting)}</Button>

@@ -1,59 +1,16 @@
 import type { VNode } from "preact"
-import { useLayoutEffect, useRef } from "preact/hooks"
 import { FAILURES, type RecordedCall } from "../../domain/history.ts"
-import type { LogLine } from "../../domain/status.ts"
-import { duration, moment, plural } from "../format.ts"
+import { duration, plural } from "../format.ts"
 import { CallRows, outcomeHealth } from "../history/calls.tsx"
 import { RecordingNotice, useHistoryStatus } from "../history/recording.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { OfServer } from "../project.ts"
-import { api, refOf } from "../state/api.ts"
+import { api } from "../state/api.ts"
 import { useQuery } from "../state/hooks.ts"
 
-const POLL_MS = 1000
 const CHARTED_CALLS = 50
 const LISTED_CALLS = 100
-
-/** Follows the end, unless the reader has scrolled away from it. */
-function LogLines({ lines }: { readonly lines: ReadonlyArray<LogLine> }): VNode {
-  const box = useRef<HTMLDivElement>(null)
-  const following = useRef(true)
-  useLayoutEffect(() => {
-    if (following.current) box.current?.scrollTo({ top: box.current.scrollHeight })
-  }, [lines.at(-1)?.id])
-  return (
-    <div
-      ref={box}
-      class="output log"
-      role="log"
-      aria-label={t("Log", "日志")}
-      tabIndex={0}
-      onScroll={({ currentTarget: { scrollTop, clientHeight, scrollHeight } }) => {
-        following.current = scrollTop + clientHeight > scrollHeight - 24
-      }}
-    >
-      {lines.map(({ id, at, text }) => (
-        <p key={id}>
-          <time class="muted" dateTime={at}>
-            {moment(at)}
-          </time>
-          <span>{text}</span>
-        </p>
-      ))}
-    </div>
-  )
-}
-
-export function Log({ project, server }: OfServer): VNode {
-  const query = useQuery(() => api.inspection.logs({ query: refOf(project.cwd, server) }), [], POLL_MS)
-  const empty = t("Nothing is logged yet. New lines appear here.", "暂无日志，新的日志会实时显示在这里。")
-  return (
-    <Answer to={query} empty={empty}>
-      {(lines) => <LogLines lines={lines} />}
-    </Answer>
-  )
-}
 
 function Chart({ calls }: { readonly calls: ReadonlyArray<RecordedCall> }): VNode {
   const times = calls.flatMap(({ ms }) => ms ?? []).sort((a, b) => a - b)

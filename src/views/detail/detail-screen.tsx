@@ -1,9 +1,9 @@
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
-import { bytes, json, moment, toolCount } from "../format.ts"
+import { usesOAuth } from "../../domain/entry.ts"
+import { bytes, moment, toolCount } from "../format.ts"
 import { serverHealth, unlessStale } from "../health.ts"
-import { Button } from "../kit/button.tsx"
-import { Output, Screen, type Tab, Tabs } from "../kit/layout.tsx"
+import { Screen, type Tab, Tabs } from "../kit/layout.tsx"
 import { Status } from "../kit/light.tsx"
 import { Answer, FailureNotice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
@@ -11,33 +11,27 @@ import { awaitsApproval, type InProject, mayRun, type Navigating, type OfServer 
 import { ApprovalCard } from "../servers/approvals.tsx"
 import { LoginButton, LogoutButton } from "../servers/login.tsx"
 import { PackageLine } from "../servers/package.tsx"
+import { OwnProblems } from "../servers/problems.tsx"
 import { ServerControls } from "../servers/server-controls.tsx"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { titleOf, transportLabel } from "../servers/wording.ts"
 import { api, refOf } from "../state/api.ts"
 import { useAction, useQuery } from "../state/hooks.ts"
-import { Calls, Log } from "./activity.tsx"
+import { Calls } from "./activity.tsx"
+import { Config } from "./config.tsx"
+import { Instances } from "./instances.tsx"
+import { Log } from "./log.tsx"
 import { Prompts, Resources } from "./resources.tsx"
 import { Tools } from "./tools.tsx"
 
-function Config({ project: { cwd }, server }: OfServer): VNode {
-  const action = useAction()
-  const maskHere = api.editing.setEnabled({ payload: { cwd, name: server.name, scope: "local", enabled: false } })
-  return (
-    <>
-      <p class="muted mono">{server.file}</p>
-      <Output text={json(server.config)} />
-      {mayRun(server) && server.scope !== "project" && server.scope !== "local" && server.source !== "connection" && (
-        <Button onPress={() => action.run(maskHere)}>{t("Switch off in this project only", "仅在本项目中停用")}</Button>
-      )}
-      <FailureNotice of={action.failure} />
-    </>
-  )
-}
-
-function ServerTabs(props: OfServer): VNode {
+function ServerTabs({ conversationTitle, ...props }: OfServer & Pick<DetailProps, "conversationTitle">): VNode {
   const { project, server } = props
   const [chosen, setChosen] = useState("tools")
+  const [instance, setInstance] = useState<string>()
+  function showLog(of: string): void {
+    setInstance(of)
+    setChosen("log")
+  }
   // Not on every change of state: asking for a failing server's tools is what makes its state change.
   const changes = [server.revision, server.toolCount, server.toolBytes, server.loggedIn]
   const tools = useQuery(() => api.running.tools({ query: refOf(project.cwd, server) }), changes)
@@ -51,7 +45,12 @@ function ServerTabs(props: OfServer): VNode {
     ["tools", t("Tools", "工具"), toolsView],
     ["resources", t("Resources", "资源"), tools.value?.hasResources && <Resources {...props} />],
     ["prompts", t("Prompts", "提示词"), tools.value?.hasPrompts && <Prompts {...props} />],
-    ["log", t("Log", "日志"), <Log {...props} />],
+    [
+      "instances",
+      t("Instances", "实例"),
+      <Instances {...props} conversationTitle={conversationTitle} onShowLog={showLog} />,
+    ],
+    ["log", t("Log", "日志"), <Log {...props} instance={{ value: instance, onChange: setInstance }} />],
     ["calls", t("Calls", "调用记录"), <Calls {...props} />],
     ["config", t("Config", "配置"), <Config {...props} />],
   ]
@@ -62,7 +61,8 @@ function ServerTabs(props: OfServer): VNode {
 function Summary({ project, server }: OfServer): VNode {
   const { config, checkedAt } = server
   // An unauthorized server has the button beside its error.
-  const mayLogIn = "url" in config && config.oauth !== false && mayRun(server) && server.state !== "unauthorized"
+  const mayLogIn =
+    "url" in config && usesOAuth(config) && mayRun(server) && !["unauthorized", "invalid"].includes(server.state)
   return (
     <div class="stack tight">
       <div class="line">
@@ -82,16 +82,18 @@ function Summary({ project, server }: OfServer): VNode {
       <p class="mono muted clamp">{server.target}</p>
       <PackageLine project={project} server={server} />
       <ServerTrouble project={project} server={server} />
+      <OwnProblems project={project} server={server} />
     </div>
   )
 }
 
 interface DetailProps extends InProject, Navigating {
   readonly id: string
+  readonly conversationTitle: (id: string) => string | undefined
   readonly onBack: () => void
 }
 
-export function DetailScreen({ project, id, go, onBack }: DetailProps): VNode {
+export function DetailScreen({ project, id, conversationTitle, go, onBack }: DetailProps): VNode {
   const action = useAction()
   const server = project.servers.find((candidate) => candidate.id === id)
   if (!server) {
@@ -108,7 +110,7 @@ export function DetailScreen({ project, id, go, onBack }: DetailProps): VNode {
       <Summary {...shown} />
       <FailureNotice of={action.failure} />
       {awaitsApproval(server) && <ApprovalCard {...shown} />}
-      {mayRun(server) ? <ServerTabs {...shown} /> : <Config {...shown} />}
+      {mayRun(server) ? <ServerTabs {...shown} conversationTitle={conversationTitle} /> : <Config {...shown} />}
     </Screen>
   )
 }

@@ -47,7 +47,7 @@ export function GrantList({ project, server, list, onChanged }: GrantsProps): VN
       <FailureNotice of={action.failure} />
       <List items={rows} size={5} ruled>
         {({ name, holds, revokes }) => (
-          <li key={JSON.stringify(revokes)} class="line" aria-label={`${name} · ${holds}`}>
+          <li key={JSON.stringify(revokes)} class="line wrap" aria-label={`${name} · ${holds}`}>
             <span class="mono">{name}</span>
             <span class="muted grow">{holds}</span>
             <Button onPress={() => action.run(api.approvals.revoke({ payload: { ...ref, ...revokes } }), onChanged)}>

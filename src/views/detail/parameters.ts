@@ -1,7 +1,5 @@
-import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { JsonObject } from "../../domain/catalog.ts"
-import { type Parsed, parseJson, parseNumber } from "../state/parse.ts"
 
 /** One property of a tool's input schema. */
 export interface Parameter {
@@ -11,6 +9,10 @@ export interface Parameter {
   readonly description: string
   readonly choices: ReadonlyArray<unknown>
   readonly default: unknown
+  /** Of an object. They are read when asked for, since a schema may refer to itself. */
+  readonly properties: () => ReadonlyArray<Parameter>
+  /** Of a list whose items are all alike. */
+  readonly item: () => Parameter | undefined
 }
 
 const object = (value: unknown): JsonObject => (Schema.is(JsonObject)(value) ? value : {})
@@ -44,46 +46,30 @@ function typeOf(value: unknown, root: JsonObject, depth: number): string {
   return [...new Set(names)].join(" | ") || "null"
 }
 
-export function parametersOf(inputSchema: JsonObject): ReadonlyArray<Parameter> {
-  return Object.entries(object(inputSchema.properties)).map(([name, value]) => {
-    const options = alternatives(value, inputSchema, 0)
-    const allowed = options.map((option) => ("const" in option ? [option.const] : list(option.enum)))
-    const description = object(value).description ?? options[0]?.description
-    return {
-      name,
-      type: typeOf(value, inputSchema, 0),
-      required: list(inputSchema.required).includes(name),
-      description: typeof description === "string" ? description : "",
-      choices: allowed.every((values) => values.length > 0) ? [...new Set(allowed.flat())] : [],
-      default: object(value).default,
-    }
-  })
+export function parameterOf(name: string, schema: unknown, root: JsonObject, required: boolean): Parameter {
+  const options = alternatives(schema, root, 0)
+  const allowed = options.map((option) => ("const" in option ? [option.const] : list(option.enum)))
+  const description = object(schema).description ?? options[0]?.description
+  const only = options.length === 1 ? options[0] : undefined
+  const itemsOf = only?.type === "array" && !Array.isArray(only.items) && !only.prefixItems
+  return {
+    name,
+    type: typeOf(schema, root, 0),
+    required,
+    description: typeof description === "string" ? description : "",
+    choices: allowed.every((values) => values.length > 0) ? [...new Set(allowed.flat())] : [],
+    default: object(schema).default,
+    properties: () => (only && (only.type ?? "object") === "object" ? propertiesOf(only, root) : []),
+    item: () => (itemsOf ? parameterOf(name, only.items, root, false) : undefined),
+  }
 }
 
-/** The values to choose from; none if the value is typed. */
-export const optionsOf = ({ choices, type }: Parameter): ReadonlyArray<unknown> =>
-  choices.length === 0 && type === "boolean" ? [true, false] : choices
+const propertiesOf = (schema: JsonObject, root: JsonObject): ReadonlyArray<Parameter> =>
+  Object.entries(object(schema.properties)).map(([name, value]) =>
+    parameterOf(name, value, root, list(schema.required).includes(name)),
+  )
 
-function valueOf(parameter: Parameter, text: string): Parsed<unknown> {
-  const { name, type } = parameter
-  if (optionsOf(parameter).length) return parseJson(name, text)
-  if (type === "string") return Effect.succeed(text)
-  if (type === "number" || type === "integer") return parseNumber(name, text)
-  const mayBeText = type.split(" | ").some((member) => member === "string" || member === "any")
-  return mayBeText ? Effect.orElseSucceed(parseJson(name, text), () => text) : parseJson(name, text)
-}
-
-/** A chosen option is held as its JSON. A field left empty is not sent. */
-export function argumentsOf(
-  parameters: ReadonlyArray<Parameter>,
-  texts: ReadonlyMap<string, string>,
-): Parsed<JsonObject> {
-  const entries = parameters.flatMap((parameter) => {
-    const text = texts.get(parameter.name) ?? ""
-    const empty = (parameter.type === "string" ? text : text.trim()) === ""
-    return empty ? [] : [Effect.map(valueOf(parameter, text), (value) => [parameter.name, value] as const)]
-  })
-  return Effect.map(Effect.all(entries), (pairs) => Object.fromEntries(pairs))
-}
+export const parametersOf = (inputSchema: JsonObject): ReadonlyArray<Parameter> =>
+  propertiesOf(inputSchema, inputSchema)
 
 export const shownValue = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value))

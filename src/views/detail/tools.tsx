@@ -2,14 +2,15 @@ import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
 import { marksOf } from "../../domain/consent.ts"
 import type { ToolList, ToolView } from "../../domain/overview.ts"
-import type { SetToolRule } from "../../domain/requests.ts"
-import { bytes, listed, matches } from "../format.ts"
+import type { ServerRef, SetToolRule } from "../../domain/requests.ts"
+import { bytes, filtered, listed } from "../format.ts"
 import { Switch } from "../kit/button.tsx"
-import { TextField } from "../kit/fields.tsx"
+import { CheckField, TextField } from "../kit/fields.tsx"
+import { keptText } from "../kit/kept.ts"
 import { Disclosure, List, Output, Paged, Table, Tag } from "../kit/layout.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
-import type { OfServer } from "../project.ts"
+import { isShared, type OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
 import { bind, useAction } from "../state/hooks.ts"
 import { GrantList } from "./grants.tsx"
@@ -66,10 +67,16 @@ function Annotations({ tool }: Pick<ToolProps, "tool">): VNode {
   )
 }
 
-function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly onChanged: () => void }): VNode {
+interface CardProps extends ToolProps {
+  /** Its rules are changed for this user in this project alone. */
+  readonly isLocal: boolean
+  readonly onChanged: () => void
+}
+
+function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNode {
   const action = useAction()
   const { name } = tool
-  const ref = refOf(project.cwd, server)
+  const ref: ServerRef = { ...refOf(project.cwd, server), scope: isLocal ? "local" : undefined }
   const rules = { ...tool, ask: tool.rule === "ask" }
   const toggle = (rule: SetToolRule["rule"]): Promise<void> =>
     action.run(api.editing.setToolRule({ payload: { ...ref, tool: name, rule, on: !rules[rule] } }), onChanged)
@@ -78,7 +85,7 @@ function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly o
     action.run(api.approvals[isGranted ? "revoke" : "grant"]({ payload: { ...ref, tools: [name] } }), onChanged)
   return (
     <li class="card tool" aria-label={name} data-off={tool.off}>
-      <div class="line">
+      <div class="line wrap">
         <b class="mono grow">{name}</b>
         <Switch
           on={rules.ask}
@@ -101,7 +108,7 @@ function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly o
       {tool.description && <p class="small clamp lines">{tool.description}</p>}
       <div class="line wrap">
         <Annotations tool={tool} />
-        {tool.annotations?.title && <span class="muted">{tool.annotations.title}</span>}
+        <span class="muted">{tool.title ?? tool.annotations?.title}</span>
         <span class="muted">{bytes(tool.bytes)}</span>
         <span class="grow" />
         {marksOf(tool) === "destructive" && !rules.ask && (
@@ -111,7 +118,7 @@ function ToolCard({ project, server, tool, onChanged }: ToolProps & { readonly o
         )}
       </div>
       <FailureNotice of={action.failure} />
-      <Disclosure summary={t("Parameters and a test call", "参数与手动调用")}>
+      <Disclosure keep={["tool", server.id, name]} summary={t("Parameters and a test call", "参数与手动调用")}>
         <ToolBody project={project} server={server} tool={tool} />
       </Disclosure>
     </li>
@@ -124,22 +131,36 @@ interface ToolsProps extends OfServer {
 }
 
 export function Tools({ list, ...rest }: ToolsProps): VNode {
-  const query = useSignal("")
-  const shown = list.tools.filter((tool) => matches(query.value, tool.name, tool.description))
+  const { project, server } = rest
+  const query = keptText("tools", project.cwd, server.id)
+  const isLocal = useSignal(false)
+  const shown = filtered(list.tools, query.value, ({ name, publicName, title, annotations, description }) => ({
+    // Every full name has the server's name in it, so it counts only for a query that has the form of one.
+    names: [name, title, annotations?.title, query.value.includes("__") ? publicName : undefined],
+    about: [description],
+  }))
   const filter = t("Filter tools", "筛选工具")
   return (
     <>
       {(list.tools.length > 5 || query.value) && (
         <TextField bare kind="search" label={filter} placeholder={filter} {...bind(query)} />
       )}
+      {list.tools.length > 0 && isShared(server) && (
+        <CheckField
+          label={t("Change rules for me in this project only", "仅为我在本项目中修改规则")}
+          {...bind(isLocal)}
+        />
+      )}
       {list.instructions && (
         <Disclosure summary={t("The server’s instructions to the model", "服务给模型的说明")}>
           <Output text={list.instructions} />
         </Disclosure>
       )}
-      {shown.length === 0 && <p class="blank">{t("No tools.", "没有工具。")}</p>}
+      {shown.length === 0 && (
+        <p class="blank">{query.value ? t("No tool matches.", "没有匹配的工具。") : t("No tools.", "没有工具。")}</p>
+      )}
       <List key={query.value} items={shown}>
-        {(tool) => <ToolCard key={tool.name} {...rest} tool={tool} />}
+        {(tool) => <ToolCard key={tool.name} {...rest} tool={tool} isLocal={isLocal.value} />}
       </List>
       <GrantList {...rest} list={list} />
       <Paged items={list.withheld} size={5}>

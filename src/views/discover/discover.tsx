@@ -1,6 +1,9 @@
+import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { useLayoutEffect, useRef, useState } from "preact/hooks"
+import { typedPath } from "../format.ts"
 import { TextField } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
 import { Disclosure } from "../kit/layout.tsx"
 import { t } from "../locale.ts"
 import type { InProject, Navigating } from "../project.ts"
@@ -13,15 +16,13 @@ import { Updates } from "./updates.tsx"
 function BundleFile({ discovery }: { readonly discovery: Discovery }): VNode {
   const { bundle } = discovery
   const [startsOpen] = useState(bundle.value.file !== "")
-  function open(event: Event): void {
-    event.preventDefault()
-    // Windows puts quotes around a path that it copies.
-    const file = bundle.value.file.trim().replace(/^"(.*)"$/, "$1")
-    if (file) discovery.open(file, { file, sha256: bundle.value.sha256.trim() || undefined })
-  }
+  const open = Effect.sync(() => {
+    const file = typedPath(bundle.value.file)
+    discovery.open(file, { file, sha256: bundle.value.sha256.trim() || undefined })
+  })
   return (
     <Disclosure summary={t("Install an MCP Bundle (.mcpb)", "安装 MCP 安装包（.mcpb）")} startsOpen={startsOpen}>
-      <form class="stack" onSubmit={open}>
+      <Form submit={() => open} submitLabel={t("Open", "打开")}>
         <TextField
           required
           kind="code"
@@ -34,22 +35,9 @@ function BundleFile({ discovery }: { readonly discovery: Discovery }): VNode {
           label={t("Its SHA-256, if published", "SHA-256（如发布者提供）")}
           {...bindKey(bundle, "sha256")}
         />
-        <div class="line">
-          <span class="grow" />
-          <button type="submit" class="button">
-            {t("Open", "打开")}
-          </button>
-        </div>
-      </form>
+      </Form>
     </Disclosure>
   )
-}
-
-/** The first click of two may have changed what is under the pointer, so the second presses nothing. */
-function ignoreSecondClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest("button, a, summary")) return
-  event.preventDefault()
-  event.stopPropagation()
 }
 
 export function Discover({
@@ -61,18 +49,7 @@ export function Discover({
   const draft = discovery.draft.value
   useLayoutEffect(() => discovery.placeFocus(root.current), [draft])
   return (
-    <div
-      class="stack discover"
-      ref={root}
-      onClickCapture={ignoreSecondClick}
-      // The host closes Settings at Escape, which also dismisses an input method's candidates.
-      onKeyDown={(event) =>
-        event.key === "Escape" &&
-        event.target instanceof Element &&
-        event.target.closest("form") &&
-        event.stopPropagation()
-      }
-    >
+    <div class="stack discover" ref={root}>
       {draft ? (
         <InstallView project={project} go={go} draft={draft} onBack={() => discovery.close()} />
       ) : (

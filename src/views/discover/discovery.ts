@@ -2,6 +2,7 @@ import { type Signal, signal } from "@preact/signals"
 import type { Installed, PlanInstall, Release } from "../../domain/install.ts"
 import type { ConfigScope, TestResult } from "../../domain/overview.ts"
 import type { Found } from "../../domain/registry.ts"
+import { Action } from "../state/action.ts"
 import type { Failure } from "../state/api.ts"
 
 // What the Discover tab holds. It outlives the tab's views, so that nothing typed or begun is lost to a change of tab.
@@ -21,15 +22,11 @@ export interface InstallFields {
   readonly scope: ConfigScope
 }
 
-export type Progress =
-  | { readonly step: "editing"; readonly failure?: Failure }
-  | { readonly step: "installing" }
-  | {
-      readonly step: "installed"
-      readonly installed: Installed
-      readonly test?: TestResult
-      readonly failure?: Failure
-    }
+export interface Outcome {
+  readonly installed: Installed
+  readonly test?: TestResult
+  readonly failure?: Failure
+}
 
 /** One install, from its form to its test. */
 export interface Draft {
@@ -38,7 +35,9 @@ export interface Draft {
   readonly fields: Signal<InstallFields>
   /** By input. Several values stand on a line each. */
   readonly typed: Signal<Readonly<Record<string, string>>>
-  readonly progress: Signal<Progress>
+  readonly action: Action
+  /** Once it is saved. */
+  readonly outcome: Signal<Outcome | undefined>
 }
 
 export class Discovery {
@@ -56,9 +55,9 @@ export class Discovery {
     const key = JSON.stringify(from)
     const earlier = this.#drafts.get(key)
     const draft: Draft =
-      earlier && earlier.progress.value.step !== "installed"
+      earlier && !earlier.outcome.value
         ? earlier
-        : { title, from, fields: signal({ scope: "user" }), typed: signal({}), progress: signal({ step: "editing" }) }
+        : { title, from, fields: signal({ scope: "user" }), typed: signal({}), action: new Action(), outcome: signal() }
     this.#drafts.set(key, draft)
     this.#focusWanted = "heading"
     this.draft.value = draft

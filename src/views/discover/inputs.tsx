@@ -32,6 +32,7 @@ function InputField({ input, ...binding }: Binding<string> & { readonly input: I
   ]
   const field = {
     label: name,
+    name: `values.${name}`,
     hint: hint.filter(Boolean).join(" · "),
     required: input.required && !byDefault,
     ...binding,

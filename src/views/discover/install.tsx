@@ -9,14 +9,16 @@ import { LISTING_WORDS } from "../../domain/reasons/registry.ts"
 import { scopeChoices } from "../add/destination.tsx"
 import { Button, IconButton } from "../kit/button.tsx"
 import { SelectField, TextField } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
 import { Answer, FailureNotice, Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
 import type { InProject, Navigating } from "../project.ts"
+import { reveal } from "../servers/reveal.ts"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { savedSummary, testSummary } from "../servers/wording.ts"
 import { api } from "../state/api.ts"
 import { bindKey, useQuery } from "../state/hooks.ts"
-import type { Draft, Progress } from "./discovery.ts"
+import type { Draft, Outcome } from "./discovery.ts"
 import { EntryPreview, InputFields, typedFor, Warnings } from "./inputs.tsx"
 import { kindLabel, ListingFacts } from "./listing.tsx"
 
@@ -24,22 +26,15 @@ interface Props extends InProject {
   readonly draft: Draft
 }
 
-/** Goes on if the view goes away, and does nothing while an earlier one is under way. */
-const install = Effect.fnUntraced(function* ({ progress, typed }: Draft, payload: Install) {
-  if (progress.value.step !== "editing") return
-  progress.value = { step: "installing" }
-  const outcome = yield* Effect.result(api.install.install({ payload }))
-  if (Result.isFailure(outcome)) {
-    progress.value = { step: "editing", failure: outcome.failure }
-    return
-  }
-  const installed = outcome.success
+const install = Effect.fnUntraced(function* ({ outcome, typed }: Draft, payload: Install) {
+  const installed = yield* api.install.install({ payload })
   typed.value = {}
-  progress.value = { step: "installed", installed }
+  outcome.value = { installed }
+  reveal(installed)
   if (installed.shadowedBy) return
-  progress.value = yield* Effect.match(api.running.test({ payload: { cwd: payload.cwd, names: [installed.name] } }), {
-    onSuccess: ([test]): Progress => ({ step: "installed", installed, test }),
-    onFailure: (failure): Progress => ({ step: "installed", installed, failure }),
+  outcome.value = yield* Effect.match(api.running.test({ payload: { cwd: payload.cwd, names: [installed.name] } }), {
+    onSuccess: ([test]): Outcome => ({ installed, test }),
+    onFailure: (failure): Outcome => ({ installed, failure }),
   })
 })
 
@@ -49,7 +44,7 @@ function InstallForm({
   plan,
   recipe,
 }: Props & { readonly plan: InstallPlan; readonly recipe: Recipe }): VNode {
-  const { fields, typed, progress, from } = draft
+  const { fields, typed, action, from } = draft
   const { scope, name = plan.name } = fields.value
   const values = typedFor(recipe.inputs, typed.value)
   // A value that is still being typed leaves the others in the preview.
@@ -57,19 +52,18 @@ function InstallForm({
     ...Result.getOrElse(valuesOf(recipe, { [input]: given }), () => []),
   ])
   const isTaken =
-    progress.value.step === "editing" && project.servers.some((server) => server.name === validName(name.trim()))
-  function submit(event: Event): void {
-    event.preventDefault()
-    const { via, revision } = plan
-    Effect.runFork(
-      install(draft, { cwd: project.cwd, from, via, revision, scope, name: name.trim() || plan.name, values }),
-    )
-  }
+    !action.isRunning && !action.failure && project.servers.some((server) => server.name === validName(name.trim()))
+  const { via, revision } = plan
   return (
-    <form class="stack form" onSubmit={submit}>
+    <Form
+      action={action}
+      submit={() => install(draft, { cwd: project.cwd, from, via, revision, scope, name: name.trim(), values })}
+      submitLabel={t("Install", "安装")}
+    >
       <div class="columns">
         <TextField
           required
+          name="name"
           label={t("Name", "名称")}
           hint={isTaken ? t("A server of this name exists.", "已有同名的服务。") : undefined}
           {...bindKey(fields, "name")}
@@ -84,21 +78,15 @@ function InstallForm({
       <InputFields inputs={recipe.inputs} texts={typed} />
       <EntryPreview entry={preview(recipe, new Map(usable))} sha256={plan.sha256} />
       <Warnings of={plan.warnings} />
-      <FailureNotice of={progress.value.step === "editing" ? progress.value.failure : undefined} />
-      <div class="line actions">
-        <p class="muted grow">{"listing" in from && pick(LISTING_WORDS.noEndorsement)}</p>
-        <button type="submit" class="button" data-kind="primary" aria-busy={progress.value.step === "installing"}>
-          {t("Install", "安装")}
-        </button>
-      </div>
-    </form>
+      {"listing" in from && <p class="muted">{pick(LISTING_WORDS.noEndorsement)}</p>}
+    </Form>
   )
 }
 
 function Planning({ project, draft }: Props): VNode {
-  const { from, fields, progress } = draft
+  const { from, fields, action } = draft
   const { via, download } = fields.value
-  const failure = progress.value.step === "editing" ? progress.value.failure : undefined
+  const { failure } = action
   // After a refusal for that reason, the listing is read again, so that the user sees what it says now.
   const isOutdated = failure?._tag === "InvalidInput" && failure.reason.code === "install.changed"
   const asked = useQuery(
@@ -161,13 +149,7 @@ function Planning({ project, draft }: Props): VNode {
   )
 }
 
-function Outcome({
-  project,
-  go,
-  installed,
-  test,
-  failure,
-}: InProject & Navigating & Extract<Progress, { step: "installed" }>): VNode {
+function OutcomeView({ project, go, installed, test, failure }: InProject & Navigating & Outcome): VNode {
   const server = project.servers.find(({ name, file }) => name === installed.name && file === installed.file)
   const isTesting = !test && !failure && !installed.shadowedBy
   const top = useRef<HTMLDivElement>(null)
@@ -200,7 +182,7 @@ export function InstallView({
   draft,
   onBack,
 }: Props & Navigating & { readonly onBack: () => void }): VNode {
-  const progress = draft.progress.value
+  const outcome = draft.outcome.value
   return (
     <>
       <div class="line">
@@ -209,11 +191,7 @@ export function InstallView({
           {draft.title}
         </h3>
       </div>
-      {progress.step === "installed" ? (
-        <Outcome project={project} go={go} {...progress} />
-      ) : (
-        <Planning project={project} draft={draft} />
-      )}
+      {outcome ? <OutcomeView project={project} go={go} {...outcome} /> : <Planning project={project} draft={draft} />}
     </>
   )
 }

@@ -26,7 +26,7 @@ function Row({ listing, onOpen }: { readonly listing: Listing; readonly onOpen: 
   const { name, deprecated, installedAs, ways } = listing
   return (
     <li class="card" aria-label={name} data-place={name}>
-      <div class="line">
+      <div class="line wrap">
         <div class="line wrap grow">
           <b class="mono">{name}</b>
           {deprecated && <Tag tone="attention">{t("Deprecated", "已弃用")}</Tag>}

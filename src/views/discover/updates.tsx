@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { type Release, releaseSummary, type UpdatePlan } from "../../domain/install.ts"
 import { Button } from "../kit/button.tsx"
-import { Form } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
 import { Section } from "../kit/layout.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
@@ -72,8 +72,10 @@ export function Updates(props: Props): VNode {
   const { releases } = props.discovery
   const action = useAction()
   const all = releases.value?.cwd === cwd ? releases.value.all : undefined
-  const check = (): Promise<void> =>
-    action.run(api.releases.releases({ payload: { cwd } }), (found) => (releases.value = { cwd, all: found }))
+  function check(): Promise<void> {
+    releases.value = undefined
+    return action.run(api.releases.releases({ payload: { cwd } }), (found) => (releases.value = { cwd, all: found }))
+  }
   return (
     <Section
       title={t("Updates", "更新")}

@@ -5,6 +5,7 @@ import { type CallFilter, HISTORY_BOUNDS, type HistoryScope, type HistoryStatus 
 import { bytes } from "../format.ts"
 import { Button, Switch } from "../kit/button.tsx"
 import { CheckField, type Choices, SelectField, TextField } from "../kit/fields.tsx"
+import { keptText } from "../kit/kept.ts"
 import { Section } from "../kit/layout.tsx"
 import { Answer, FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
@@ -55,7 +56,7 @@ const named = (any: string, names: ReadonlyArray<string | undefined>): Choices<s
 
 function CallSearch({ project, scope, status }: InProject & Scoped): VNode {
   const action = useAction()
-  const text = useSignal("")
+  const text = keptText("history")
   const picked = useSignal<Pick<CallFilter, "server" | "endpoint" | "outcome" | "since">>({})
   const filter = { ...scope, ...picked.value, text: text.value.trim() || undefined }
   const key = JSON.stringify(filter)

@@ -6,7 +6,7 @@ import { DIFF_SIGNS, type DiffLine, KIND_NAMES, type Review, type ToolDiff } fro
 import { plural } from "../format.ts"
 import { asLabel } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
-import { Form } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
 import { Tag } from "../kit/layout.tsx"
 import { Answer, Notice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"

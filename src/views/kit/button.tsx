@@ -18,6 +18,8 @@ export function usePress(handler: Handler): [busy: boolean, press: () => void] {
 
 interface Pressed {
   readonly onPress: Handler
+  /** Unlike the HTML attribute, this lets it keep the focus, as at a list's last page. */
+  readonly disabled?: boolean
   readonly children?: ComponentChildren
 }
 
@@ -25,10 +27,21 @@ interface Pressed {
 function Pressable({
   onPress,
   label,
+  disabled,
   ...rest
 }: Pressed & ComponentProps<"button"> & { readonly label?: string }): VNode {
-  const [busy, press] = usePress(onPress)
-  return <button type="button" title={label} aria-label={label} aria-busy={busy} onClick={press} {...rest} />
+  const [busy, press] = usePress(disabled ? () => {} : onPress)
+  return (
+    <button
+      type="button"
+      title={label}
+      aria-label={label}
+      aria-busy={busy}
+      aria-disabled={disabled}
+      onClick={press}
+      {...rest}
+    />
+  )
 }
 
 interface ButtonProps extends Pressed {
@@ -36,8 +49,8 @@ interface ButtonProps extends Pressed {
   readonly icon?: IconName
 }
 
-export const Button = ({ onPress, kind, icon, children }: ButtonProps): VNode => (
-  <Pressable class="button" data-kind={kind} onPress={onPress}>
+export const Button = ({ onPress, kind, icon, disabled, children }: ButtonProps): VNode => (
+  <Pressable class="button" data-kind={kind} disabled={disabled} onPress={onPress}>
     {icon && <Icon name={icon} />}
     {children}
   </Pressable>
@@ -47,18 +60,19 @@ interface IconButtonProps extends Pressed {
   readonly icon: IconName
   readonly label: string
   readonly pressed?: boolean
-  /** Unlike the HTML attribute, this lets it keep the focus, as at a list's last page. */
-  readonly disabled?: boolean
+  /** It is harmless, and is pressed several times in a row. */
+  readonly repeats?: boolean
 }
 
-export const IconButton = ({ onPress, icon, label, pressed, disabled }: IconButtonProps): VNode => (
+export const IconButton = ({ onPress, icon, label, pressed, disabled, repeats }: IconButtonProps): VNode => (
   <Pressable
     class="icon-button"
     data-icon={icon}
     label={label}
     aria-pressed={pressed}
-    aria-disabled={disabled}
-    onPress={disabled ? () => {} : onPress}
+    disabled={disabled}
+    data-repeats={repeats}
+    onPress={onPress}
   >
     <Icon name={icon} />
   </Pressable>

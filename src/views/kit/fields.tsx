@@ -1,12 +1,12 @@
-import type { ComponentChildren, VNode } from "preact"
-import { t } from "../locale.ts"
-import type { Call } from "../state/api.ts"
-import { type Binding, useAction, useUniqueId } from "../state/hooks.ts"
-import { Button, usePress } from "./button.tsx"
-import { FailureNotice } from "./notice.tsx"
+import type { VNode } from "preact"
+import { type Binding, useUniqueId } from "../state/hooks.ts"
+import { type FieldError, useFieldError } from "./field-error.ts"
+import { Explained } from "./notice.tsx"
 
 interface FieldProps<A> extends Binding<A> {
   readonly label: string
+  /** The fields of the request that it fills. Its form shows their errors here. */
+  readonly name?: string | ReadonlyArray<string>
   readonly hint?: string
   /** Keeps the label for screen readers only. */
   readonly bare?: boolean
@@ -16,20 +16,37 @@ interface FieldProps<A> extends Binding<A> {
 interface ControlProps {
   readonly id: string
   readonly required: boolean | undefined
+  readonly "aria-invalid": true | undefined
   readonly "aria-describedby": string | undefined
 }
+
+export const ErrorText = ({
+  id,
+  of: error,
+}: {
+  readonly id: string
+  readonly of: FieldError | undefined
+}): VNode | null =>
+  error ? (
+    <div id={`${id}-error`} class="field-error" role="alert">
+      <Explained cause={error.cause} next={error.next} />
+    </div>
+  ) : null
 
 function Field(
   props: Omit<FieldProps<never>, keyof Binding<never>> & { readonly children: (control: ControlProps) => VNode },
 ): VNode {
-  const { label, hint, bare, required, children } = props
+  const { label, name = [], hint, bare, required, children } = props
   const id = useUniqueId()
+  const error = useFieldError(id, [id, name].flat())
+  const described = error ? `${id}-error` : hint ? `${id}-hint` : undefined
   return (
     <div class="field">
       <label for={id} class={bare ? "unseen" : "label"}>
         {label}
       </label>
-      {children({ id, required, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {children({ id, required, "aria-invalid": error && true, "aria-describedby": described })}
+      <ErrorText id={id} of={error} />
       {hint && (
         <p id={`${id}-hint`} class="muted">
           {hint}
@@ -79,7 +96,9 @@ export function SelectField<A>(props: FieldProps<A> & { readonly choices: Choice
       {(control) => (
         <select {...control} class="input" onChange={(event) => choose(event.currentTarget.selectedIndex)}>
           {choices.map(([choice, label]) => (
-            <option selected={choice === value}>{label}</option>
+            <option selected={choice === value} value={choice === "" ? "" : undefined}>
+              {label}
+            </option>
           ))}
         </select>
       )}
@@ -89,7 +108,15 @@ export function SelectField<A>(props: FieldProps<A> & { readonly choices: Choice
 
 export const CheckField = ({ label, hint, value, onChange }: FieldProps<boolean>): VNode => (
   <label class="check">
-    <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+    <input
+      type="checkbox"
+      checked={value}
+      onChange={({ currentTarget }) => {
+        // It shows `value`, also where the change is refused.
+        currentTarget.checked = value
+        onChange(!value)
+      }}
+    />
     <span class="grow">
       {label}
       {hint && <span class="muted block">{hint}</span>}
@@ -97,53 +124,27 @@ export const CheckField = ({ label, hint, value, onChange }: FieldProps<boolean>
   </label>
 )
 
-interface FormProps<A> {
-  readonly submit: () => Call<A>
-  readonly submitLabel: string
-  readonly danger?: boolean
-  readonly onDone?: (value: A) => void
-  /** Closes the form: after a success, and from a Cancel button. */
-  readonly onClose?: () => void
-  /** Further buttons. */
-  readonly extra?: ComponentChildren
-  readonly children?: ComponentChildren
-}
-
-/** Keeps what was typed when the submission fails, and says why it did. */
-export function Form<A>({ submit, submitLabel, danger, onDone, onClose, extra, children }: FormProps<A>): VNode {
-  const action = useAction()
-  function succeed(value: A): void {
-    onClose?.()
-    onDone?.(value)
-  }
-  const [busy, press] = usePress(() => action.run(submit(), succeed))
+/** Any number of the choices. */
+export function ChecksField(
+  props: FieldProps<ReadonlyArray<string>> & { readonly choices: ReadonlyArray<string> },
+): VNode {
+  const { label, name = [], hint, choices, value, onChange } = props
+  const id = useUniqueId()
+  const error = useFieldError(id, name)
   return (
-    <form
-      class="stack form"
-      onSubmit={(event) => {
-        event.preventDefault()
-        press()
-      }}
-      // The host closes Settings at Escape, which also dismisses an input method's candidates.
-      onKeyDown={(event) => event.key === "Escape" && event.stopPropagation()}
-    >
-      {children}
-      <FailureNotice of={action.failure} />
-      <div class="line actions">
-        {extra}
-        <span class="grow" />
-        {onClose && <Button onPress={onClose}>{t("Cancel", "取消")}</Button>}
-        <button
-          type="submit"
-          class="button"
-          data-kind={danger ? "danger" : "primary"}
-          aria-busy={busy}
-          // A quick answer can come between the two clicks of a double click, and the second would order again.
-          onClick={(event) => event.detail > 1 && event.preventDefault()}
-        >
-          {submitLabel}
-        </button>
-      </div>
-    </form>
+    <fieldset id={id} class="field">
+      <legend class="label">{label}</legend>
+      {choices.map((choice) => (
+        <CheckField
+          label={choice}
+          value={value.includes(choice)}
+          onChange={(isTicked) =>
+            onChange(choices.filter((each) => (each === choice ? isTicked : value.includes(each))))
+          }
+        />
+      ))}
+      <ErrorText id={id} of={error} />
+      {hint && <p class="muted">{hint}</p>}
+    </fieldset>
   )
 }

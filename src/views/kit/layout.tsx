@@ -1,8 +1,10 @@
 import { type ComponentChildren, Fragment, type VNode } from "preact"
-import { useLayoutEffect, useRef, useState } from "preact/hooks"
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks"
 import { t } from "../locale.ts"
 import { type Binding, useUniqueId } from "../state/hooks.ts"
 import { IconButton } from "./button.tsx"
+import { FormContext } from "./field-error.ts"
+import { keeper } from "./kept.ts"
 
 interface Parent {
   readonly children: ComponentChildren
@@ -26,12 +28,11 @@ export const Output = ({ text }: { readonly text: string }): VNode => (
 
 export type Tab<A> = readonly [id: A, label: string, content?: ComponentChildren]
 
-interface TabsProps<A> extends Binding<A>, Partial<Parent> {
+interface TabsProps<A> extends Binding<A> {
   readonly tabs: ReadonlyArray<Tab<A>>
 }
 
-/** Shows the chosen tab's content. `children` stay mounted whichever is chosen. */
-export function Tabs<A extends string>({ tabs, value, onChange, children }: TabsProps<A>): VNode {
+export function Tabs<A extends string>({ tabs, value, onChange }: TabsProps<A>): VNode {
   const id = useUniqueId()
   function move(event: KeyboardEvent, from: number): void {
     const targets: Record<string, number> = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: -1 }
@@ -50,6 +51,7 @@ export function Tabs<A extends string>({ tabs, value, onChange, children }: Tabs
             key={tab}
             type="button"
             role="tab"
+            data-repeats
             id={`${id}-${tab}`}
             aria-selected={tab === value}
             aria-controls={id}
@@ -62,7 +64,6 @@ export function Tabs<A extends string>({ tabs, value, onChange, children }: Tabs
         ))}
       </div>
       <div class="stack" role="tabpanel" id={id} aria-labelledby={`${id}-${value}`}>
-        {children}
         <Fragment key={value}>{tabs.find(([tab]) => tab === value)?.[2]}</Fragment>
       </div>
     </>
@@ -72,15 +73,19 @@ export function Tabs<A extends string>({ tabs, value, onChange, children }: Tabs
 interface PagedProps<A> {
   readonly items: ReadonlyArray<A>
   readonly size?: number
+  /** Turns to this item's page. */
+  readonly turnTo?: A | undefined
   readonly children: (page: ReadonlyArray<A>) => ComponentChildren
 }
 
 /** Give it a `key` that changes with the filter, to return to the first page. */
-export function Paged<A>({ items, size = 20, children }: PagedProps<A>): VNode {
+export function Paged<A>({ items, size = 20, turnTo, children }: PagedProps<A>): VNode {
   const [wanted, setWanted] = useState(0)
   const top = useRef<HTMLDivElement>(null)
   const last = Math.max(0, Math.ceil(items.length / size) - 1)
-  const page = Math.min(wanted, last)
+  const at = turnTo === undefined ? -1 : items.indexOf(turnTo)
+  const page = at < 0 ? Math.min(wanted, last) : Math.floor(at / size)
+  useLayoutEffect(() => (at < 0 ? undefined : setWanted(page)), [at])
   const [from, to] = [page * size, Math.min(items.length, (page + 1) * size)]
   function turn(by: number): void {
     setWanted(page + by)
@@ -91,11 +96,23 @@ export function Paged<A>({ items, size = 20, children }: PagedProps<A>): VNode {
       {children(items.slice(from, to))}
       {last > 0 && (
         <div class="line pager">
-          <IconButton icon="back" label={t("Previous page", "上一页")} disabled={page === 0} onPress={() => turn(-1)} />
+          <IconButton
+            repeats
+            icon="back"
+            label={t("Previous page", "上一页")}
+            disabled={page === 0}
+            onPress={() => turn(-1)}
+          />
           <span class="muted" role="status">
             {t(`${from + 1}–${to} of ${items.length}`, `第 ${from + 1}–${to} 项，共 ${items.length} 项`)}
           </span>
-          <IconButton icon="next" label={t("Next page", "下一页")} disabled={page === last} onPress={() => turn(1)} />
+          <IconButton
+            repeats
+            icon="next"
+            label={t("Next page", "下一页")}
+            disabled={page === last}
+            onPress={() => turn(1)}
+          />
         </div>
       )}
     </div>
@@ -122,15 +139,26 @@ export const List = <A,>({ label, ruled, children, ...paged }: ListProps<A>): VN
 interface DisclosureProps extends Parent {
   readonly summary: ComponentChildren
   readonly startsOpen?: boolean
+  /** Under this key it stays open when its view goes and comes back, as what is typed in it does. */
+  readonly keep?: ReadonlyArray<unknown>
 }
 
-/** Renders its content only once it has been opened. */
-export function Disclosure({ summary, startsOpen = false, children }: DisclosureProps): VNode {
-  const [opened, setOpened] = useState(startsOpen)
+const keptOpen = keeper<boolean>()
+
+/** Renders its content only once it has been opened; in a form at once, since an error may be about a field in it. */
+export function Disclosure({ summary, startsOpen = false, keep, children }: DisclosureProps): VNode {
+  const kept = keep && keptOpen(keep, () => startsOpen)
+  const [open] = useState(kept?.peek() ?? startsOpen)
+  const [opened, setOpened] = useState(open)
+  const isInForm = useContext(FormContext) !== undefined
+  function onToggle({ currentTarget }: { readonly currentTarget: HTMLDetailsElement }): void {
+    setOpened(true)
+    if (kept) kept.value = currentTarget.open
+  }
   return (
-    <details class="disclosure" open={startsOpen} onToggle={() => setOpened(true)}>
+    <details class="disclosure" open={open} onToggle={onToggle}>
       <summary>{summary}</summary>
-      {opened && <div class="stack">{children}</div>}
+      {(opened || isInForm) && <div class="stack">{children}</div>}
     </details>
   )
 }
@@ -144,7 +172,7 @@ interface SectionProps {
 
 export const Section = ({ title, about, actions, children }: SectionProps): VNode => (
   <section class="stack tight section" aria-label={title}>
-    <div class="line">
+    <div class="line wrap">
       <div class="grow">
         <h3>{title}</h3>
         {about && <p class="muted">{about}</p>}
@@ -165,7 +193,7 @@ export function Screen({ title, onBack, actions, children }: ScreenProps): VNode
   useLayoutEffect(() => heading.current?.focus(), [])
   return (
     <div class="stack">
-      <div class="line">
+      <div class="line wrap">
         <IconButton icon="back" label={t("Back", "返回")} onPress={onBack} />
         <h2 class="grow" ref={heading} tabIndex={-1}>
           {title}

@@ -3,13 +3,16 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import { isCredentialName, MASK } from "../../domain/secrets.ts"
 import { hasPlaceholder } from "../../domain/variables.ts"
 import { t } from "../locale.ts"
-import type { Binding } from "../state/hooks.ts"
+import { type Binding, useUniqueId } from "../state/hooks.ts"
 import type { Pair } from "../state/parse.ts"
 import { Button, IconButton } from "./button.tsx"
-import { TextField } from "./fields.tsx"
+import { useFieldError } from "./field-error.ts"
+import { ErrorText, TextField } from "./fields.tsx"
 
 interface EditorProps<A> extends Binding<ReadonlyArray<A>> {
   readonly label: string
+  /** The field of the request that it fills. */
+  readonly name?: string
   readonly hint?: string
   readonly addLabel: string
 }
@@ -19,20 +22,23 @@ interface RowsProps<A> extends EditorProps<A> {
   readonly children: (row: Binding<A>, position: number) => ComponentChildren
 }
 
-function Rows<A>({ label, hint, addLabel, value, onChange, blank, children }: RowsProps<A>): VNode {
+export function Rows<A>({ label, name, hint, addLabel, value, onChange, blank, children }: RowsProps<A>): VNode {
   const group = useRef<HTMLFieldSetElement>(null)
   const shown = useRef(value.length)
+  const id = useUniqueId()
+  const error = useFieldError(id, name ?? [])
   useLayoutEffect(() => {
     const added = value.length > shown.current
-    const target = added ? ".editor-row:last-of-type .input" : ":scope > .button"
+    const target = added ? ":scope > .editor-row:last-of-type :is(.input, .button)" : ":scope > .button"
     if (value.length !== shown.current) group.current?.querySelector<HTMLElement>(target)?.focus()
     shown.current = value.length
   }, [value.length])
   return (
-    <fieldset class="field" ref={group}>
+    <fieldset id={id} class="field" ref={group}>
       <legend class="label">{label}</legend>
       {value.map((row, index) => (
-        <div class="editor-row">
+        // Rows have no identity, so all are made anew when one goes: no button or state passes to another row.
+        <div key={`${index} of ${value.length}`} class="editor-row">
           {children({ value: row, onChange: (changed) => onChange(value.with(index, changed)) }, index + 1)}
           <IconButton
             icon="close"
@@ -41,6 +47,7 @@ function Rows<A>({ label, hint, addLabel, value, onChange, blank, children }: Ro
           />
         </div>
       ))}
+      <ErrorText id={id} of={error} />
       {hint && value.length > 0 && <p class="muted">{hint}</p>}
       <Button icon="plus" onPress={() => onChange([...value, blank])}>
         {addLabel}
@@ -105,6 +112,7 @@ export const secretsHint = (): string =>
 export const HeadersEditor = (props: Binding<ReadonlyArray<Pair>>): VNode => (
   <PairsEditor
     {...props}
+    name="headers"
     label={t("Headers", "请求头")}
     addLabel={t("Add header", "添加请求头")}
     hint={secretsHint()}

@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from "preact"
 import type { Problem } from "../../domain/entry.ts"
-import { explain, type Explanation, placeOf } from "../../domain/explain.ts"
-import { type Localized, say } from "../../domain/localized.ts"
+import { type Explanation, placeOf } from "../../domain/explain.ts"
+import type { Localized } from "../../domain/localized.ts"
 import type { Incident } from "../../domain/status.ts"
+import { explainFailure } from "../failures.ts"
 import type { Tone } from "../health.ts"
 import { pick, t } from "../locale.ts"
 import type { Query } from "../state/hooks.ts"
@@ -25,46 +26,6 @@ export const Notice = ({ tone, role, actions, children }: NoticeProps): VNode =>
     {actions}
   </div>
 )
-
-function explainFailure(failure: Outage): Explanation {
-  if (failure === "offline") {
-    return {
-      cause: say("DSH is not answering, so the servers’ state is unknown.", "DSH 没有响应，暂时无法获取各服务的状态。"),
-      next: say("This recovers by itself once DSH is back.", "DSH 恢复后会自动重新连接。"),
-    }
-  }
-  const reload = say("Reload the page: the plugin may have been updated.", "请刷新页面：插件可能已经更新。")
-  if (failure._tag === "SchemaError") {
-    return { cause: say(`Unexpected data: ${failure.message}`, `数据不符合预期：${failure.message}`), next: reload }
-  }
-  if (failure._tag !== "HttpClientError") return explain(failure)
-  const status = failure.response?.status
-  if (status === 403) {
-    return {
-      cause: say(
-        "MCP servers can be managed only on the machine that runs DSH.",
-        "只能在运行 DSH 的电脑上管理 MCP 服务。",
-      ),
-      next: say("Open this page there, at its localhost address.", "请在那台电脑上通过 localhost 地址打开本页面。"),
-    }
-  }
-  if (status === 413) {
-    return {
-      cause: say("The request is larger than 1 MiB.", "请求超过 1 MiB。"),
-      next: say("Send less, or import it from a file.", "请减少内容，或改为从文件导入。"),
-    }
-  }
-  if (status !== undefined && status !== 200) {
-    return { cause: say(`DSH answered with HTTP ${status}.`, `DSH 返回了 HTTP ${status}。`), next: reload }
-  }
-  return {
-    cause: say("DSH did not answer.", "DSH 没有响应。"),
-    next: say(
-      "Check that it is running, and whether the action took effect.",
-      "请确认它仍在运行，并查看操作是否已生效。",
-    ),
-  }
-}
 
 /** Sets the `commands` in a sentence of ours as code. */
 export const WithCode = ({ text }: { readonly text: string }): VNode => (
@@ -94,16 +55,17 @@ interface FailureProps extends Pick<NoticeProps, "actions"> {
   readonly of: Outage | undefined
   /** A server's standing state, as opposed to the outcome of something that the user just did. */
   readonly standing?: boolean
+  readonly subject?: string
   /** In place of the error's own next step. */
   readonly next?: Localized
 }
 
 /** An error's cause and its next step. */
-export function FailureNotice({ of: failure, standing, next, actions }: FailureProps): VNode | null {
+export function FailureNotice({ of: failure, standing, subject, next, actions }: FailureProps): VNode | null {
   if (!failure) return null
   return (
     <Notice tone="bad" role={standing ? undefined : "alert"} actions={actions}>
-      <Explained {...explainFailure(failure)} {...(next && { next })} />
+      <Explained subject={subject} {...explainFailure(failure)} {...(next && { next })} />
     </Notice>
   )
 }

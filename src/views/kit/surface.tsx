@@ -3,77 +3,85 @@ import { useContext, useErrorBoundary, useLayoutEffect, useRef, useState } from 
 import { t } from "../locale.ts"
 import type { Call } from "../state/api.ts"
 import { Button } from "./button.tsx"
-import { Form } from "./fields.tsx"
+import { Form, type FormProps } from "./form.tsx"
 import { Notice } from "./notice.tsx"
+import { guardPresses } from "./presses.ts"
 
 export interface SurfaceProps {
   readonly toast: (text: string) => void
 }
 
-interface Confirmation<A> {
+interface Confirmation<A> extends Pick<FormProps<A>, "onDone" | "action" | "cancellable"> {
   readonly title: string
   readonly consequence: string
   readonly label: string
   readonly call: Call<A>
-  readonly onDone?: (value: A) => void
+}
+
+interface OpenDialog {
+  readonly title: string
+  readonly content: (close: () => void) => VNode
 }
 
 interface Overlays extends SurfaceProps {
-  /** The dialog outlives the view that opened it, which a change of state may remove. */
-  readonly openDialog: (title: string, content: (close: () => void) => VNode) => void
+  /** The dialog outlives the view that opened it, which a change of state may remove. `until` closes it. */
+  readonly openDialog: (title: string, content: OpenDialog["content"], until?: AbortSignal) => void
 }
 
 const OverlayContext = createContext<Overlays>({ toast: () => {}, openDialog: () => {} })
 
 export function useOverlays(): Overlays & { readonly confirm: <A>(confirmation: Confirmation<A>) => void } {
   const overlays = useContext(OverlayContext)
-  const confirm = <A,>({ title, consequence, label, call, onDone }: Confirmation<A>): void =>
+  function confirm<A>({ title, consequence, label, call, ...form }: Confirmation<A>): void {
     overlays.openDialog(title, (close) => (
-      <Form danger submit={() => call} submitLabel={label} onDone={onDone} onClose={close}>
+      <Form danger submit={() => call} submitLabel={label} onClose={close} {...form}>
         <p class="lines">{consequence}</p>
       </Form>
     ))
+  }
   return { ...overlays, confirm }
 }
 
-interface DialogProps {
-  readonly title: string
-  readonly content: (close: () => void) => VNode
-  readonly onClosed: () => void
-}
-
-function Dialog({ title, content, onClosed }: DialogProps): VNode {
+function Dialog({ title, content, close }: OpenDialog & { readonly close: () => void }): VNode {
   const dialog = useRef<HTMLDialogElement>(null)
   useLayoutEffect(() => {
+    const element = dialog.current
     // Closing a panel first puts the focus on its button, where the dialog can then return it.
-    dialog.current?.parentElement?.querySelector<HTMLElement>(":popover-open")?.hidePopover()
-    dialog.current?.showModal()
+    element?.parentElement?.querySelector<HTMLElement>(":popover-open")?.hidePopover()
+    element?.showModal()
+    return () => element?.close()
   }, [])
   return (
-    <dialog
-      ref={dialog}
-      aria-label={title}
-      onClose={onClosed}
-      // Escape closes this dialog alone, and not the host's Settings behind it.
-      onKeyDown={(event) => event.key === "Escape" && event.stopPropagation()}
-    >
+    <dialog ref={dialog} aria-label={title} onClose={close}>
       <div class="stack">
         <h2>{title}</h2>
-        {content(() => dialog.current?.close())}
+        {content(close)}
       </div>
     </dialog>
   )
 }
 
-/** The root of each view in the host's page: it scopes the styles, and holds dialogs and rendering errors. */
+/** The host closes Settings at Escape, which also closes a dialog and dismisses an input method's candidates. */
+function keepEscape(event: KeyboardEvent): void {
+  const isOurs = event.target instanceof Element && event.target.closest("dialog, form, .input")
+  if (event.key === "Escape" && isOurs) event.stopPropagation()
+}
+
+/** The root of each view in the host's page: it scopes the styles, guards presses, and holds dialogs and rendering errors. */
 export function Surface({ toast, children }: SurfaceProps & { readonly children: ComponentChildren }): VNode {
-  const [dialog, setDialog] = useState<Omit<DialogProps, "onClosed">>()
+  const root = useRef<HTMLDivElement>(null)
+  const [dialogs, setDialogs] = useState<ReadonlyArray<OpenDialog>>([])
   const [error, reset] = useErrorBoundary()
-  // The browser reports a close a frame late, when the next dialog may be open.
-  const onClosed = (): void => setDialog((shown) => (shown === dialog ? undefined : shown))
+  useLayoutEffect(() => (root.current ? guardPresses(root.current) : undefined), [])
+  const closerOf = (dialog: OpenDialog) => (): void => setDialogs((open) => open.filter((each) => each !== dialog))
+  function openDialog(title: string, content: OpenDialog["content"], until?: AbortSignal): void {
+    const dialog = { title, content }
+    setDialogs((open) => [...open, dialog])
+    until?.addEventListener("abort", closerOf(dialog))
+  }
   return (
-    <div class="mcp-switchboard">
-      <OverlayContext.Provider value={{ toast, openDialog: (title, content) => setDialog({ title, content }) }}>
+    <div class="mcp-switchboard" ref={root} onKeyDown={keepEscape}>
+      <OverlayContext.Provider value={{ toast, openDialog }}>
         {error ? (
           <Notice tone="bad" role="alert" actions={<Button onPress={reset}>{t("Retry", "重试")}</Button>}>
             {String(error)}
@@ -81,7 +89,7 @@ export function Surface({ toast, children }: SurfaceProps & { readonly children:
         ) : (
           children
         )}
-        {dialog && !error && <Dialog key={dialog} {...dialog} onClosed={onClosed} />}
+        {!error && dialogs.map((dialog) => <Dialog key={dialog} {...dialog} close={closerOf(dialog)} />)}
       </OverlayContext.Provider>
     </div>
   )

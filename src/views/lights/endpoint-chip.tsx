@@ -23,16 +23,32 @@ function Endpoints({ connection, close }: { connection: Connection; close: () =>
           aria-current={endpoint === active}
           onClick={() => (endpoint === active ? close() : void switchTo(endpoint))}
         >
-          <span class="line">
-            <b class="clip">{endpoint.label}</b>
+          <span class="line wrap">
+            <b>{endpoint.label}</b>
             {endpoint === active && <Tag tone="info">{t("Active", "当前")}</Tag>}
             {endpoint.confirm && <ConfirmTag />}
           </span>
-          <span class="mono muted clip block">{endpoint.baseUrl}</span>
+          <span class="mono muted block">{endpoint.baseUrl}</span>
         </button>
       ))}
       <FailureNotice of={action.failure} />
     </div>
+  )
+}
+
+const END = 3
+
+/** Labels often differ only at their end, as …模拟盘 and …实盘 do, so a long one loses its middle. */
+function EndKept({ text }: { readonly text: string }): VNode {
+  const letters = Array.from(text)
+  return (
+    <>
+      <span class="unseen">{text}</span>
+      <span class="end-kept" aria-hidden="true">
+        <span class="clip">{letters.slice(0, -END).join("")}</span>
+        {letters.slice(-END).join("")}
+      </span>
+    </>
   )
 }
 
@@ -52,7 +68,7 @@ export function EndpointChip({ connection }: { readonly connection: Connection }
         <>
           <Icon name={active.confirm ? "warning" : "swap"} />
           <span class="unseen">{uses}</span>
-          <span class="clip">{active.label}</span>
+          <EndKept text={active.label} />
           <span class="unseen">{asks}</span>
           <Icon name="down" />
         </>

@@ -25,9 +25,9 @@ function Row({ project, server }: OfServer): VNode {
   const usable = tone === "good" || tone === "ready"
   return (
     <li class="stack tight" aria-label={server.name}>
-      <div class="line">
+      <div class="line wrap">
         <Light tone={tone} />
-        <b class="clip">{titleOf(server)}</b>
+        <b>{titleOf(server)}</b>
         {connection && <EndpointChip connection={connection} />}
         <span class="grow" />
         <span class="muted word">{usable ? `${label} · ${toolCount(server.toolCount)}` : label}</span>

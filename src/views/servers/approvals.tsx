@@ -1,6 +1,7 @@
 import type { VNode } from "preact"
 import type { PendingApproval, ServerView } from "../../domain/overview.ts"
 import { revealed } from "../../domain/revealed.ts"
+import { VALUE_SOURCES } from "../../domain/secret-views.ts"
 import { isMasked, MASK_NOTE } from "../../domain/secrets.ts"
 import { listed } from "../format.ts"
 import { Button } from "../kit/button.tsx"
@@ -11,7 +12,8 @@ import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
 import { awaitsApproval, type InProject, type OfServer } from "../project.ts"
 import { api } from "../state/api.ts"
-import { type Action, useAction } from "../state/hooks.ts"
+import type { Action } from "../state/action.ts"
+import { useAction } from "../state/hooks.ts"
 
 /** Fields that the command line or address already shows, or that do not change what runs. */
 const NOT_LISTED = new Set(["command", "args", "url", "docs", "plugin", "code", "description"])
@@ -29,19 +31,27 @@ function useApproval(cwd: string): [Action, (servers: ReadonlyArray<ServerView>)
 const Changes = ({ changes }: { readonly changes: NonNullable<PendingApproval["changes"]> }): VNode => (
   <div class="changes" role="group" aria-label={t("What changed", "变更内容")}>
     <p class="label">{t("What changed since you approved it", "上次批准后的变更")}</p>
-    {changes.map(({ field, before, after }) => (
-      <div class="mono">
-        {before !== undefined && <del data-tone="bad">{revealed(`− ${field}: ${before}`)}</del>}
-        {after !== undefined && <ins data-tone="good">{revealed(`+ ${field}: ${after}`)}</ins>}
-      </div>
-    ))}
+    {changes.map(({ field, before, after, masked }) =>
+      masked ? (
+        <p class="small">
+          {masked === "changed"
+            ? t(`A secret in ${field} has another value.`, `${field} 中的密钥值已变更。`)
+            : t(`A secret in ${field} may have another value.`, `${field} 中的密钥值可能已变更。`)}
+        </p>
+      ) : (
+        <div class="mono">
+          {before !== undefined && <del data-tone="bad">{revealed(`− ${field}: ${before}`)}</del>}
+          {after !== undefined && <ins data-tone="good">{revealed(`+ ${field}: ${after}`)}</ins>}
+        </div>
+      ),
+    )}
   </div>
 )
 
 /** Nothing here is clipped or folded: the user approves all of it. */
 export function ApprovalCard({ project, server }: OfServer): VNode {
   const [action, approve] = useApproval(project.cwd)
-  const { variables = [], changes } = server.approval ?? {}
+  const { variables = [], approval: { changes } = {} } = server
   const rest = Object.entries(server.config).filter(([key]) => !NOT_LISTED.has(key))
   const verb =
     "url" in server.config
@@ -51,12 +61,12 @@ export function ApprovalCard({ project, server }: OfServer): VNode {
         : t("Runs", "将运行")
   return (
     <div class="card approval" role="group" aria-label={t(`Approval of ${server.name}`, `批准 ${server.name}`)}>
-      <div class="line">
+      <div class="line wrap">
         <Light tone="attention" />
-        <b class="clip">{server.name}</b>
+        <b>{server.name}</b>
         <Tag tone="attention">{changes ? t("Changed", "有变更") : t("New", "新增")}</Tag>
         <span class="grow" />
-        <Button kind="primary" onPress={() => approve([server])}>
+        <Button key={server.revision} kind="primary" onPress={() => approve([server])}>
           {t("Approve", "批准")}
         </Button>
       </div>
@@ -68,7 +78,14 @@ export function ApprovalCard({ project, server }: OfServer): VNode {
           <dd class="mono lines">{revealed(JSON.stringify(value))}</dd>,
         ])}
         <dt>{t("Variables", "读取变量")}</dt>
-        <dd class={variables.length ? "mono" : undefined}>{revealed(listed(variables)) || t("None", "无")}</dd>
+        <dd>
+          {variables.length === 0 && t("None", "无")}
+          {variables.map(({ name, from }) => (
+            <p>
+              <span class="mono">{revealed(name)}</span> <span class="muted">{pick(VALUE_SOURCES[from])}</span>
+            </p>
+          ))}
+        </dd>
         <dt>{t("From", "来源")}</dt>
         <dd>{server.file}</dd>
       </dl>
@@ -98,7 +115,7 @@ export function Approvals({ project }: InProject): VNode | null {
               <ApprovalCard key={server.id} project={project} server={server} />
             ))}
             {page.length > 1 && (
-              <Button onPress={() => approve(page)}>
+              <Button key={page.map(({ revision }) => revision).join()} onPress={() => approve(page)}>
                 {t(`Approve these ${page.length}`, `批准以上 ${page.length} 项`)}
               </Button>
             )}

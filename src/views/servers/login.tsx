@@ -5,7 +5,8 @@ import { useState } from "preact/hooks"
 import { invalid } from "../../domain/errors.ts"
 import type { TestResult } from "../../domain/overview.ts"
 import { Button } from "../kit/button.tsx"
-import { Form, TextField } from "../kit/fields.tsx"
+import { TextField } from "../kit/fields.tsx"
+import { Form } from "../kit/form.tsx"
 import { Disclosure } from "../kit/layout.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
@@ -35,7 +36,9 @@ function Login({ project: { cwd }, server, close }: OfServer & { readonly close:
     }
     finish(yield* api.login.finishLogin({ payload: { cwd, name } }))
   })
-  const login = useQuery(() => logIn, [])
+  // Closing the dialog ends the wait. The host then stops listening, so the open tab can no longer log in.
+  const cancel = Effect.ignore(api.login.cancelLogin({ payload: refOf(cwd, server) }))
+  const login = useQuery(() => Effect.onInterrupt(logIn, () => cancel), [])
   return (
     <>
       <FailureNotice of={login.failure} actions={<Button onPress={login.reload}>{t("Retry", "重试")}</Button>} />

@@ -1,9 +1,10 @@
-import { useSignal } from "@preact/signals"
 import type { VNode } from "preact"
+import { useLayoutEffect, useRef } from "preact/hooks"
+import { isEnabled } from "../../domain/entry.ts"
 import type { ServerView } from "../../domain/overview.ts"
-import { State } from "../../domain/status.ts"
+import { megabytes, State } from "../../domain/status.ts"
 import { ConfirmTag } from "../connections/endpoint-row.tsx"
-import { bytes, matches, noted, pathTail, toolCount } from "../format.ts"
+import { bytes, filtered, noted, pathTail, toolCount } from "../format.ts"
 import { serverHealth, stateHealth, unlessStale } from "../health.ts"
 import { Button } from "../kit/button.tsx"
 import { type Choices, SelectField, TextField } from "../kit/fields.tsx"
@@ -11,25 +12,35 @@ import { List, Tag } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
-import { endpointOf, type InProject, type Navigating, type OfServer } from "../project.ts"
-import { bind, useAction } from "../state/hooks.ts"
+import { endpointOf, type InProject, type Navigating, type OfServer, rowsOf } from "../project.ts"
+import { bindKey, useAction } from "../state/hooks.ts"
 import { Approvals } from "./approvals.tsx"
 import { ContextBar } from "./context-bar.tsx"
 import { HostRows } from "./host-rows.tsx"
-import { Problems } from "./problems.tsx"
+import { OwnProblems, Problems } from "./problems.tsx"
+import { serverFilter, toReveal } from "./reveal.ts"
 import { ServerControls } from "./server-controls.tsx"
 import { ServerTrouble } from "./server-trouble.tsx"
 import { scopeLabel, titleOf, transportLabel } from "./wording.ts"
 
-function ServerRow({ project, server, go }: OfServer & Navigating): VNode {
+function ServerRow({ project, server, go, isNew }: OfServer & Navigating & { readonly isNew: boolean }): VNode {
   const action = useAction()
+  const row = useRef<HTMLLIElement>(null)
+  useLayoutEffect(() => {
+    if (!isNew) return
+    toReveal.value = undefined
+    row.current?.scrollIntoView({ block: "center" })
+    if (document.activeElement?.role !== "tab") row.current?.querySelector("button")?.focus()
+  }, [isNew])
+  const { instances = [], adjustment } = server
+  const memory = megabytes(instances.reduce((sum, { memoryBytes = 0 }) => sum + memoryBytes, 0))
   const health = unlessStale(project, serverHealth(server))
   const endpoint = endpointOf(project, server)
   const origin = endpoint
     ? t(`Endpoint: ${endpoint.label}`, `端点：${endpoint.label}`)
     : `${scopeLabel(server.scope)} · ${pathTail(server.file)}`
   return (
-    <li class="card server" aria-label={server.name} data-off={server.state === "disabled"}>
+    <li ref={row} class="card server" aria-label={server.name} data-off={server.state === "disabled"}>
       <div class="line wrap">
         <Light tone={health.tone} />
         <button type="button" class="name clip" onClick={() => go({ to: "detail", id: server.id })}>
@@ -46,17 +57,27 @@ function ServerRow({ project, server, go }: OfServer & Navigating): VNode {
       )}
       <p class="facts">
         <span>{health.label}</span>
+        {adjustment && (
+          <span>
+            {isEnabled(adjustment.options)
+              ? t("Adjusted for this project", "已为本项目调整")
+              : t("In this project only", "仅限本项目")}
+          </span>
+        )}
         {server.declaredName && <span class="mono">{server.name}</span>}
         {server.package && <span title={server.package.name}>v{server.package.version}</span>}
         {server.toolCount > 0 && [<span>{toolCount(server.toolCount)}</span>, <span>{bytes(server.toolBytes)}</span>]}
         {server.withheldCount > 0 && (
           <span>{t(`${server.withheldCount} withheld`, `${server.withheldCount} 个未提供给模型`)}</span>
         )}
+        {instances.length > 1 && <span>{t(`${instances.length} instances`, `${instances.length} 个实例`)}</span>}
+        {memory && <span>{memory}</span>}
         <span class="clip" title={server.file}>
           {origin}
         </span>
       </p>
       <ServerTrouble project={project} server={server} />
+      <OwnProblems project={project} server={server} />
       <FailureNotice of={action.failure} />
     </li>
   )
@@ -92,43 +113,53 @@ function stateChoices(servers: ReadonlyArray<ServerView>, chosen: State | undefi
   return [[undefined, noted(t("All", "全部"), servers.length)], ...present]
 }
 
-function Servers({ project, go }: InProject & Navigating): VNode {
-  const query = useSignal("")
-  const state = useSignal<State | undefined>(undefined)
-  const shown = project.servers.filter(
-    (server) =>
-      (!state.value || server.state === state.value) &&
-      matches(query.value, server.name, server.declaredName, server.description, server.target),
+interface ListProps extends InProject, Navigating {
+  /** No screen stands in its place. */
+  readonly isShown: boolean
+}
+
+function Servers({ project, go, isShown }: ListProps): VNode {
+  const { query, state } = serverFilter.value
+  const rows = rowsOf(project)
+  const shown = filtered(
+    rows.filter((server) => !state || server.state === state),
+    query,
+    ({ name, declaredName, description, target }) => ({ names: [name, declaredName], about: [description, target] }),
   )
+  const saved = isShown ? toReveal.value : undefined
+  // A plugin's change names its folder, and its row a file in that.
+  const newcomer = saved && shown.find(({ name, file }) => name === saved.name && file.startsWith(saved.file))
   const search = t("Search servers", "搜索服务")
   return (
     <>
       <div class="line toolbar">
-        <TextField bare kind="search" label={search} placeholder={search} {...bind(query)} />
+        <TextField bare kind="search" label={search} placeholder={search} {...bindKey(serverFilter, "query")} />
         <SelectField
           bare
           label={t("Filter by state", "按状态筛选")}
-          choices={stateChoices(project.servers, state.value)}
-          {...bind(state)}
+          choices={stateChoices(rows, state)}
+          {...bindKey(serverFilter, "state")}
         />
         <Button kind="primary" icon="plus" onPress={() => go({ to: "add", tab: "form" })}>
           {t("Add server", "添加服务")}
         </Button>
       </div>
       {shown.length === 0 && <p class="blank">{t("No server matches.", "没有符合条件的服务。")}</p>}
-      <List key={`${state.value} ${query.value}`} items={shown} label={t("Servers", "服务")}>
-        {(server) => <ServerRow key={server.id} project={project} server={server} go={go} />}
+      <List key={`${state} ${query}`} items={shown} turnTo={newcomer} label={t("Servers", "服务")}>
+        {(server) => (
+          <ServerRow key={server.id} project={project} server={server} go={go} isNew={server === newcomer} />
+        )}
       </List>
     </>
   )
 }
 
-export const ServerList = ({ project, go }: InProject & Navigating): VNode => (
+export const ServerList = ({ project, go, isShown }: ListProps): VNode => (
   <>
     <Approvals project={project} />
     <Problems project={project} />
     <ContextBar project={project} />
-    {project.servers.length ? <Servers project={project} go={go} /> : <EmptyState go={go} />}
+    {project.servers.length ? <Servers project={project} go={go} isShown={isShown} /> : <EmptyState go={go} />}
     <HostRows project={project} go={go} />
   </>
 )

@@ -1,7 +1,7 @@
 import type { VNode } from "preact"
 import type { SkippedDocument } from "../../domain/catalog.ts"
 import type { SwitchboardError } from "../../domain/errors.ts"
-import { type Localized, say } from "../../domain/localized.ts"
+import { say } from "../../domain/localized.ts"
 import { statusReason } from "../../domain/reasons/status.ts"
 import { moment, pathTail } from "../format.ts"
 import { ChangedTools } from "../history/review.tsx"
@@ -10,30 +10,24 @@ import { Paged } from "../kit/layout.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
 import { isMasked, mayRun, type OfServer } from "../project.ts"
-import { useSecretDialog } from "../upkeep/secrets.tsx"
+import { useSecretDialog } from "../upkeep/secret-dialog.tsx"
 import { LoginButton } from "./login.tsx"
 import { UpdateNote } from "./package.tsx"
 
-/** The errors' own next steps name commands. Where the page can take the step, it says so instead. */
+/** With a button for its next step, where the page can take that. */
 function Fault({ project, server, error }: OfServer & { readonly error: SwitchboardError }): VNode {
   const askForSecret = useSecretDialog()
-  const notice = (next?: Localized, action?: VNode): VNode => (
-    <FailureNotice standing of={error} next={next} actions={action} />
-  )
   if (error._tag === "Unauthorized" && error.canLogIn) {
-    return notice(
-      say("Log in to use its tools.", "登录后即可使用它的工具。"),
-      <LoginButton project={project} server={server} />,
-    )
+    const next = say("Log in to use its tools.", "登录后即可使用它的工具。")
+    return <FailureNotice standing of={error} next={next} actions={<LoginButton project={project} server={server} />} />
   }
-  if (error._tag === "MissingVariable") {
-    return notice(
-      say("Save it as a secret, or set it in DSH’s environment.", "请把它保存为密钥，或在 DSH 的环境变量中设置。"),
-      <Button onPress={() => askForSecret(error.names[0], project.cwd)}>{t("Set secret", "设置密钥")}</Button>,
-    )
-  }
-  if (error._tag !== "Exited") return notice()
-  return notice(say("Its full output is on its Log tab in Settings.", "完整输出见设置中该服务的“日志”页。"))
+  const [name] = error._tag === "MissingVariable" ? error.names : []
+  const setSecret = name && (
+    <Button key={name} onPress={() => askForSecret({ cwd: project.cwd, name })}>
+      {t("Set secret", "设置密钥")}
+    </Button>
+  )
+  return <FailureNotice standing of={error} actions={setSecret} />
 }
 
 const Skipped = ({ documents }: { readonly documents: ReadonlyArray<SkippedDocument> }): VNode => (

@@ -2,25 +2,10 @@ import { type Signal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 import { useLayoutEffect, useState } from "preact/hooks"
+import { Action } from "./action.ts"
 import type { Call, Failure } from "./api.ts"
 
-export interface Action {
-  /** Of the last run. */
-  readonly failure: Failure | undefined
-  /** Runs to its end even if the view goes away, since the host may already be acting on it. */
-  readonly run: <A>(call: Call<A>, onSuccess?: (value: A) => void) => Promise<void>
-}
-
-export function useAction(): Action {
-  const [failure, setFailure] = useState<Failure>()
-  return {
-    failure,
-    run: (call, onSuccess = () => {}) => {
-      setFailure(undefined)
-      return Effect.runPromise(Effect.match(call, { onSuccess, onFailure: setFailure }))
-    },
-  }
-}
+export const useAction = <A = unknown>(): Action<A> => useState(() => new Action<A>())[0]
 
 export interface Query<A> {
   /** The last answer, also while a newer one is awaited. */
@@ -62,10 +47,16 @@ export const bind = <A>(state: Signal<A>): Binding<A> => ({
   },
 })
 
-/** The same, for one property of a signal that holds a whole form. */
+/** One property of a bound value. */
+export const part = <A, Key extends keyof A>(whole: Binding<A>, key: Key): Binding<A[Key]> => ({
+  value: whole.value[key],
+  onChange: (value) => whole.onChange({ ...whole.value, [key]: value }),
+})
+
+/** The same as `bind`, for one property of a signal that holds a whole form. */
 export const bindKey = <A, Key extends keyof A>(form: Signal<A>, key: Key): Binding<A[Key]> => ({
   value: form.value[key],
-  onChange: (value) => bind(form).onChange({ ...form.value, [key]: value }),
+  onChange: (value) => part(bind(form), key).onChange(value),
 })
 
 let ids = 0

@@ -1,13 +1,10 @@
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
 import type { Finding } from "../../domain/overview.ts"
-import { json } from "../format.ts"
 import type { Health } from "../health.ts"
 import { Button } from "../kit/button.tsx"
-import { List, Output, Section } from "../kit/layout.tsx"
+import { List, Section } from "../kit/layout.tsx"
 import { Light } from "../kit/light.tsx"
 import { Explained, FailureNotice } from "../kit/notice.tsx"
-import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import type { InProject } from "../project.ts"
 import { api } from "../state/api.ts"
@@ -34,9 +31,9 @@ function FindingRow({ level, subject, message, fix }: Finding): VNode {
 }
 
 export function Doctor({ project: { cwd } }: InProject): VNode {
-  const action = useAction()
-  const [findings, setFindings] = useState<ReadonlyArray<Finding>>([])
-  const check = (): Promise<void> => action.run(api.diagnosis.doctor({ payload: { cwd } }), setFindings)
+  const action = useAction<ReadonlyArray<Finding>>()
+  const findings = action.value ?? []
+  const check = (): Promise<void> => action.run(api.diagnosis.doctor({ payload: { cwd } }))
   return (
     <Section
       title={t("Doctor", "诊断")}
@@ -52,42 +49,6 @@ export function Doctor({ project: { cwd } }: InProject): VNode {
           {(finding) => <FindingRow {...finding} />}
         </List>
       </div>
-    </Section>
-  )
-}
-
-export function Export({ project: { cwd } }: InProject): VNode {
-  const { toast } = useOverlays()
-  const action = useAction()
-  const [text, setText] = useState<string>()
-  const load = (): Promise<void> =>
-    action.run(api.transfer.exportServers({ payload: { cwd } }), (value) => setText(json(value)))
-  const copy = (value: string): Promise<void> =>
-    navigator.clipboard.writeText(value).then(
-      () => toast(t("Copied.", "已复制。")),
-      () => toast(t("The browser refused to copy. Download the file instead.", "浏览器不允许复制，请改为下载文件。")),
-    )
-  return (
-    <Section
-      title={t("Export", "导出")}
-      about={t(
-        "This project’s servers as JSON for other clients, with a variable in place of each secret.",
-        "把本项目的服务导出为其他客户端可用的 JSON，其中的密钥会替换为变量。",
-      )}
-      actions={<Button onPress={load}>{t("Export", "导出")}</Button>}
-    >
-      <FailureNotice of={action.failure} />
-      {text && (
-        <>
-          <Output text={text} />
-          <div class="line">
-            <Button onPress={() => copy(text)}>{t("Copy", "复制")}</Button>
-            <a class="button" download="mcp.json" href={`data:application/json,${encodeURIComponent(text)}`}>
-              {t("Download", "下载")}
-            </a>
-          </div>
-        </>
-      )}
     </Section>
   )
 }

@@ -1,35 +1,78 @@
 import type { VNode } from "preact"
 import { useState } from "preact/hooks"
 import type { MigrationReport } from "../../domain/overview.ts"
+import { listed } from "../format.ts"
 import { Button } from "../kit/button.tsx"
+import { CheckField } from "../kit/fields.tsx"
+import { keeper } from "../kit/kept.ts"
 import { Output, Section, Tag } from "../kit/layout.tsx"
-import { Answer, Notice, WithCode } from "../kit/notice.tsx"
+import { Answer, FailureNotice, Notice, WithCode } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
 import { api } from "../state/api.ts"
-import { useQuery } from "../state/hooks.ts"
+import { useAction, useQuery } from "../state/hooks.ts"
 
 type Profile = MigrationReport["profiles"][number]
 
-const Plan = ({ profile, onMigrate }: { readonly profile: Profile; readonly onMigrate: () => void }): VNode => (
-  <div class="card">
-    <div class="line">
-      <span class="mono muted grow">{profile.patchFile}</span>
-      <Button kind="primary" onPress={onMigrate}>
-        {t("Migrate", "迁移")}
-      </Button>
+const unticked = keeper<ReadonlyArray<string>>()
+
+function Plan({
+  profile: { profile, patchFile, servers },
+  onMigrated,
+}: {
+  readonly profile: Profile
+  readonly onMigrated: (report: MigrationReport) => void
+}): VNode {
+  const { confirm } = useOverlays()
+  const action = useAction()
+  const left = unticked([patchFile], () => [])
+  const names = servers.map(({ name }) => name).filter((name) => !left.value.includes(name))
+  const payload = { file: patchFile, names: names.length < servers.length ? names : undefined }
+  /** Some rows go only together, so the question names what a trial run moves. */
+  function ask({ profiles }: MigrationReport): void {
+    const moved = listed(profiles.flatMap((each) => each.servers.map(({ name }) => name)))
+    confirm({
+      title: profile
+        ? t(`Migrate the ${profile} profile?`, `迁移 profile ${profile}？`)
+        : t("Migrate these servers?", "迁移这些服务？"),
+      consequence: t(
+        `These move here, and their rows are removed from ${patchFile}. A backup is kept.\n${moved}`,
+        `以下服务会迁入本插件，并从 ${patchFile} 中移除对应的行。原文件会保留备份。\n${moved}`,
+      ),
+      label: t("Migrate", "迁移"),
+      call: api.transfer.migrate({ payload }),
+      onDone: onMigrated,
+    })
+  }
+  const trial = api.transfer.migrate({ payload: { ...payload, dryRun: true } })
+  function tick(name: string, isTicked: boolean): void {
+    left.value = isTicked ? left.value.filter((other) => other !== name) : [...left.value, name]
+  }
+  return (
+    <div class="card">
+      <div class="line wrap">
+        <span class="mono muted grow">{patchFile}</span>
+        <Button
+          kind="primary"
+          disabled={names.length === 0 && servers.length > 0}
+          onPress={() => action.run(trial, ask)}
+        >
+          {t("Migrate", "迁移")}
+        </Button>
+      </div>
+      <ul class="rows">
+        {servers.map(({ name, target, becomes }) => (
+          <li key={name} class="line wrap">
+            <CheckField label={name} value={names.includes(name)} onChange={(isTicked) => tick(name, isTicked)} />
+            {becomes === "connection" && <Tag tone="info">{t("Becomes a connection", "将成为连接")}</Tag>}
+            <span class="mono muted clip">{target}</span>
+          </li>
+        ))}
+      </ul>
+      <FailureNotice of={action.failure} />
     </div>
-    <ul class="rows">
-      {profile.servers.map(({ name, target, becomes }) => (
-        <li class="line">
-          <b class="word">{name}</b>
-          {becomes === "connection" && <Tag tone="info">{t("Becomes a connection", "将成为连接")}</Tag>}
-          <span class="mono muted clip">{target}</span>
-        </li>
-      ))}
-    </ul>
-  </div>
-)
+  )
+}
 
 const Outcome = ({ profile: { backup, removeCommand } }: { readonly profile: Profile }): VNode => (
   <Notice tone="good" role="status">
@@ -46,25 +89,12 @@ const Outcome = ({ profile: { backup, removeCommand } }: { readonly profile: Pro
 )
 
 export function Migration(): VNode {
-  const { confirm } = useOverlays()
   const preview = useQuery(() => api.transfer.migrate({ payload: { dryRun: true } }), [])
   const [done, setDone] = useState<ReadonlyArray<MigrationReport>>([])
-  const migrate = ({ profile, patchFile }: Profile): void =>
-    confirm({
-      title: profile
-        ? t(`Migrate the ${profile} profile?`, `迁移 profile ${profile}？`)
-        : t("Migrate these servers?", "迁移这些服务？"),
-      consequence: t(
-        `Its servers move here, and their rows are removed from ${patchFile}. A backup is kept.`,
-        `其中的服务会迁入本插件，并从 ${patchFile} 中移除对应的行。原文件会保留备份。`,
-      ),
-      label: t("Migrate", "迁移"),
-      call: api.transfer.migrate({ payload: { file: patchFile } }),
-      onDone: (report) => {
-        setDone([...done, report])
-        preview.reload()
-      },
-    })
+  function onMigrated(report: MigrationReport): void {
+    setDone([...done, report])
+    preview.reload()
+  }
   return (
     <Section
       title={t("Migration", "迁移")}
@@ -81,7 +111,7 @@ export function Migration(): VNode {
               <p class="blank">{t("There is nothing to migrate.", "没有需要迁移的内容。")}</p>
             )}
             {profiles.map((profile) => (
-              <Plan profile={profile} onMigrate={() => migrate(profile)} />
+              <Plan key={profile.patchFile} profile={profile} onMigrated={onMigrated} />
             ))}
             {(done.at(-1)?.notes ?? notes).map((note) => (
               <p class="muted">

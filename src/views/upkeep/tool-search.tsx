@@ -1,4 +1,3 @@
-import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { type SearchResult, serverNamed } from "../../domain/overview.ts"
@@ -8,6 +7,7 @@ import { listed, noted } from "../format.ts"
 import { stateHealth } from "../health.ts"
 import { Button } from "../kit/button.tsx"
 import { TextField } from "../kit/fields.tsx"
+import { keptText } from "../kit/kept.ts"
 import { Disclosure } from "../kit/layout.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
@@ -57,7 +57,7 @@ function Hits({ project, go, query }: InProject & Navigating & { readonly query:
 }
 
 export function ToolSearch({ project, go }: InProject & Navigating): VNode {
-  const query = useSignal("")
+  const query = keptText("tool search")
   return (
     <>
       <TextField

@@ -5,6 +5,7 @@ import { List, Section } from "../kit/layout.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
+import type { InProject } from "../project.ts"
 import { api } from "../state/api.ts"
 import { useQuery } from "../state/hooks.ts"
 
@@ -31,7 +32,7 @@ function Trusted({ root, servers, onRevoked }: TrustedProject & { readonly onRev
   )
   return (
     <div class="card">
-      <div class="line">
+      <div class="line wrap">
         <b class="mono grow">{root}</b>
         <Button onPress={() => revoke()}>{t("Revoke all", "全部撤销")}</Button>
       </div>
@@ -42,8 +43,9 @@ function Trusted({ root, servers, onRevoked }: TrustedProject & { readonly onRev
   )
 }
 
-export function Trust(): VNode {
-  const trusted = useQuery(() => api.trust.trusted(), [])
+export function Trust({ project: { servers } }: InProject): VNode {
+  const changes = servers.map(({ revision, approval }) => `${revision} ${approval === undefined}`).join()
+  const trusted = useQuery(() => api.trust.trusted(), [changes])
   return (
     <Section
       title={t("Approved project servers", "已批准的项目服务")}

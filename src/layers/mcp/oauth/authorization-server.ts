@@ -1,7 +1,7 @@
 import { type FetchLike, type OAuthTokens, refreshAuthorization } from "@modelcontextprotocol/client"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
-import type { OAuthSettings } from "../../../domain/entry.ts"
+import { isAuthorization, type OAuthSettings, usesOAuth } from "../../../domain/entry.ts"
 import { ConnectionLost } from "../../../domain/errors.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
 import { orAfter } from "../../../services/countdown.ts"
@@ -14,13 +14,8 @@ import type { Grant, Tokens } from "./stored-login.ts"
 const REQUEST_MS = 20_000
 const RENEW_EARLY_MS = 60_000
 
-const isAuthorization = (name: string): boolean => name.toLowerCase() === "authorization"
-
-/** An entry that brings its own Authorization header logs in only if it also has OAuth settings. */
-export function oauthSettings({ oauth, headers }: RemoteLaunch): OAuthSettings | undefined {
-  if (oauth === false) return undefined
-  return Object.keys(headers).some(isAuthorization) && Object.keys(oauth).length === 0 ? undefined : oauth
-}
+export const oauthSettings = (launch: RemoteLaunch): OAuthSettings | undefined =>
+  (usesOAuth(launch) && launch.oauth) || undefined
 
 /** For discovery and tokens. A gateway in front of the server may need the entry's headers; nobody else gets them. */
 export function oauthFetch(launch: RemoteLaunch, redact: Redact): FetchLike {

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { stringify as toToml } from "smol-toml"
 import type { JsonObject } from "../../../domain/catalog.ts"
-import type { ClientId } from "../../../domain/client-ids.ts"
+import { CLIENT_LABELS, type ClientId } from "../../../domain/client-ids.ts"
 import { type Entry, type EntryConfig, isEnabled, type StringMap, transportOf } from "../../../domain/entry.ts"
 import { invalid, type InvalidInput } from "../../../domain/errors.ts"
 import type { Exported } from "../../../domain/export.ts"
@@ -74,7 +74,8 @@ export const forClient = Effect.fnUntraced(function* (
   places: Places,
   environment: Partial<StringMap>,
 ): Effect.fn.Return<Exported, InvalidInput> {
-  const { label, dialect = {} } = CLIENTS[id]
+  const label = CLIENT_LABELS[id]
+  const { dialect = {} } = CLIENTS[id]
   const writer = WRITERS[id]
   const { file, beside, adapt = (config) => config } = writer
   const notes: Array<Exported["notes"][number]> = []

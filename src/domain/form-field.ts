@@ -1,8 +1,8 @@
 import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
-import type { JsonObject } from "../../domain/catalog.ts"
-import type { Locale, Localized } from "../../domain/localized.ts"
-import { formReason } from "../../domain/reasons/form.ts"
+import type { JsonObject } from "./catalog.ts"
+import type { Locale, Localized } from "./localized.ts"
+import { formReason } from "./reasons/form.ts"
 
 // One field of a server's form: what it takes, and the value of what a person typed into it.
 
@@ -139,9 +139,11 @@ function choiceOf(choices: NonNullable<Field["choices"]>, given: string): string
   )
 }
 
+/** A typed number as `Number` reads it, with every digit; nothing if it is no number. */
+export const numeralOf = (given: string): string | undefined => NUMBER.exec(narrowed(given))?.[0].replaceAll(",", "")
+
 function numberOf({ type }: JsonObject, given: string): Reading<number> {
-  const text = narrowed(given)
-  const number = NUMBER.test(text) ? Number(text.replaceAll(",", "")) : NaN
+  const number = Number(numeralOf(given))
   if (Math.abs(number) > Number.MAX_SAFE_INTEGER) return Result.fail(formReason("tooManyDigits"))
   if (type === "integer") return Number.isInteger(number) ? Result.succeed(number) : Result.fail(formReason("integer"))
   return Number.isFinite(number) ? Result.succeed(number) : Result.fail(formReason("number"))

@@ -7,6 +7,7 @@ import { DSH, ROOT } from "../test/support/install.ts"
 import { coldBoot, coldNpxBoot, emptyBoot, largeBoot, warmBoot, warmNpxBoot } from "./boot.ts"
 import { hungSwitch, parallelReads, warmCall } from "./calls.ts"
 import { apiFeatures, cliFeatures, modelFeatures, SIZES } from "./features.ts"
+import { measureHistory } from "./history.ts"
 import { amount, type Comparison, markdownTable, type ThreeWay } from "./measure.ts"
 import { messageToResult } from "./message.ts"
 import { pageFeatures } from "./page.ts"
@@ -85,7 +86,7 @@ const SECTIONS = [
     "Search and plugins",
     ["Work", "Figure"],
     (row: { work: string; figure: number; unit: string }) => [row.work, amount(row.figure, row.unit)],
-    { search: () => measureSearch(), registry: measureRegistry, plugins: () => measurePlugins() },
+    { search: () => measureSearch(), registry: measureRegistry, history: measureHistory, plugins: () => measurePlugins() },
   ),
 ]
 

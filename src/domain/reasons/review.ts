@@ -9,7 +9,7 @@ function summaryOf(changes: ToolChanges): Localized {
   const en = kinds.map((kind) => `${changes[kind]} ${KIND_NAMES[kind].en}`).join(", ")
   const zh = kinds.map((kind) => `${KIND_NAMES[kind].zh} ${changes[kind]} 个`).join("，")
   return say(
-    `Its tools have changed: ${en}.${heldBack ? ` The laxer marks of ${heldBack} count only once you accept them.` : ""}`,
+    `Its tools have changed: ${en}.${heldBack ? ` The laxer marks of ${heldBack} of them count only once you accept them.` : ""}`,
     `它的工具有变更：${zh}。${heldBack ? `其中 ${heldBack} 个的标记变得更宽松，你接受后才会生效。` : ""}`,
   )
 }
@@ -25,7 +25,7 @@ export const reviewReason = catalogue("review", {
   }),
   missing: () => ({ en: "it is gone", zh: "文件已丢失" }),
   heldBack: ({ claimed, inForce }: HeldMarks) => ({
-    en: `It is now ${MARKS_NAMES[claimed].en}, and counts as ${MARKS_NAMES[inForce].en} until you accept.`,
+    en: `It now presents itself as ${MARKS_NAMES[claimed].en}, and counts as ${MARKS_NAMES[inForce].en} until you accept.`,
     zh: `它现在自称“${MARKS_NAMES[claimed].zh}”；在你接受之前，仍按“${MARKS_NAMES[inForce].zh}”对待。`,
   }),
   changedAgain: (server: string) => ({

@@ -50,7 +50,7 @@ const make = Effect.gen(function* () {
   const files = yield* Files
   const journals = yield* Journals
   const incidents = yield* Incidents
-  const { redact } = yield* Redactor
+  const redactor = yield* Redactor
   const { pid, isRunning } = yield* Environment
   const segments = yield* makeSegments
   const settings = yield* stateFile("history.json", format(Schema.Struct({ enabled: Schema.Boolean })), {
@@ -117,7 +117,7 @@ const make = Effect.gen(function* () {
     const writeOwn = (lines: string) => Effect.andThen(Effect.fromResult(setting), write(facts.project, lines))
     const scope = yield* Effect.scope
     const id = `${idPrefix}${(recorded++).toString(36)}`
-    const kept = keptArguments(args, inputSchema, redact)
+    const kept = keptArguments(args, inputSchema, redactor.known())
     const startLine = (at: number): string => lineOf({ id, at: isoTime(at), ...facts, ...kept, pid })
     let sentAt: number | undefined
     let journal: Journal | undefined

@@ -2,7 +2,7 @@ import * as Predicate from "effect/Predicate"
 import { isRawNumber } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { isCredentialName, isIdentifierName, looksRandom } from "../../domain/credential-signs.ts"
-import { replaceAfterFlags } from "../../domain/secret-forms.ts"
+import { replaceAfterFlags, replaceInText } from "../../domain/secret-forms.ts"
 import { MASK, maskSecrets } from "../../domain/secrets.ts"
 
 /** In characters: about so many for all of a call's arguments, and so many for one text. */
@@ -24,6 +24,16 @@ const WALLET_ADDRESS = /^0x[\da-f]{40}$/i
 /** Its path may hold a key, as a webhook's does. */
 const URL_ALONE = /^https?:\/\/\S+$/i
 
+/** A number or a short word has none of the forms of a credential. Most values are such, and are spared the search. */
+const PLAIN = /^(?:[^\s:=]{0,12}|[\d.e+-]+)$/
+
+function redacted(text: string, secrets: ReadonlyArray<string>): string {
+  const hide = (given: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), given)
+  if (PLAIN.test(text)) return hide(text)
+  const known = hide(URL_ALONE.test(text) ? maskSecrets({ url: text }).url : text)
+  return replaceAfterFlags(replaceInText(known, () => MASK), () => MASK)
+}
+
 const isContainer = (value: unknown): boolean => Predicate.isObjectOrArray(value) && !isRawNumber(value)
 
 /** The smallest are kept first, so that a long note does not push out a price. */
@@ -39,10 +49,18 @@ const partOf = (schema: unknown, key: string): unknown => (Predicate.hasProperty
 export function keptArguments(
   args: JsonObject,
   inputSchema: JsonObject,
-  redact: (text: string) => string,
+  secrets: ReadonlyArray<string>,
 ): { readonly arguments: string; readonly shortened: true | undefined } {
   let left = ROOM
   let shortened: true | undefined
+  // The items of a list repeat their names.
+  const judged = new Map<string, boolean>()
+
+  function isSecretName(name: string): boolean {
+    const isSecret = judged.get(name) ?? isCredentialName(name)
+    judged.set(name, isSecret)
+    return isSecret
+  }
 
   function omitted(note: string): string {
     shortened = true
@@ -52,7 +70,7 @@ export function keptArguments(
   function keepText(text: string, name: string, longest: number): string {
     const head = text.slice(0, longest + OVERLAP)
     if (looksRandom(head) && !isIdentifierName(name) && !WALLET_ADDRESS.test(head)) return MASK
-    const safe = replaceAfterFlags(redact(URL_ALONE.test(head) ? maskSecrets({ url: head }).url : head), () => MASK)
+    const safe = redacted(head, secrets)
     const end = Math.min(longest, head === text ? safe.length : Math.max(0, safe.length - OVERLAP))
     const kept = end === safe.length ? safe : safe.slice(0, end).toWellFormed() + omitted(`${text.length} characters`)
     left -= JSON.stringify(kept).length
@@ -66,7 +84,7 @@ export function keptArguments(
       // As in ["--password", "…"] and ["Authorization", "…"].
       const before = items[at - 1]
       const isLabel = Predicate.isString(before) && /^[\w-]{2,64}$/.test(before)
-      const isLabelled = isLabel && (before.startsWith("-") || items.length === 2)
+      const isLabelled = isLabel && (before.startsWith("-") || items.length === 2) && isSecretName(before)
       kept.push(keep(item, isLabelled ? before : name, partOf(schema, "items"), depth))
     }
     return kept
@@ -91,7 +109,7 @@ export function keptArguments(
   function keep(value: unknown, name: string, schema: unknown, depth: number): unknown {
     left -= 5
     if (Predicate.isNullish(value) || Predicate.isBoolean(value)) return value
-    if (isCredentialName(name) || isSecretBySchema(schema)) return MASK
+    if (isSecretName(name) || isSecretBySchema(schema)) return MASK
     if (Predicate.isString(value)) return keepText(value, name, LONGEST_TEXT)
     if (!isContainer(value)) {
       const digits = JSON.stringify(value)

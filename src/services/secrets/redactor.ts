@@ -67,6 +67,8 @@ const make = Effect.gen(function* () {
 
   return {
     learn,
+    /** Every form of every secret that we know, longest first, for whoever has many texts to hide them in. */
+    known: knownNow,
     /** The values of the named secrets, to be masked wherever they stand in an entry. */
     vaulted(this: void): ReadonlyArray<string> {
       Effect.runSyncExit(learnVault)

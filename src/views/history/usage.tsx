@@ -30,7 +30,7 @@ function Bars({ days, daily, measure }: BarsProps): VNode {
   const most = Math.max(1, ...daily.map((tally) => tally[measure]))
   const caption =
     measure === "calls"
-      ? t(`Calls a day, up to ${most}`, `每日调用，最多 ${most} 次`)
+      ? t(`Calls a day, up to ${most}; failures on top`, `每日调用，最多 ${most} 次；顶部为失败`)
       : t(`Time a day, up to ${duration(most)}`, `每日耗时，最多 ${duration(most)}`)
   return (
     <figure>
@@ -113,7 +113,7 @@ export function UsageCharts({ project, go, scope, version }: UsageProps): VNode 
                 {(used) => (
                   <li key={used.server} class="panel usage" aria-label={used.server}>
                     <div class="line wrap">
-                      <b class="grow word">{used.server}</b>
+                      <b>{used.server}</b>
                       <p class="facts">
                         {factsOf(used).map((fact) => (
                           <span>{fact}</span>

@@ -1,15 +1,10 @@
 import { expect, it } from "vitest"
 import { keepingDigits } from "../../../src/domain/arguments.ts"
-import { MASK, replaceInText } from "../../../src/domain/secrets.ts"
+import { MASK } from "../../../src/domain/secrets.ts"
 import { keptArguments } from "../../../src/services/history/kept-arguments.ts"
 
 const KNOWN = ["correct-horse-battery", "88881234"]
-const redact = (text) =>
-  replaceInText(
-    KNOWN.reduce((rest, secret) => rest.replaceAll(secret, MASK), text),
-    () => MASK,
-  )
-const keep = (args, schema = {}) => keptArguments(args, schema, redact)
+const keep = (args, schema = {}) => keptArguments(args, schema, KNOWN)
 
 it.for([
   [{ password: "hunter2" }, "hunter2"],

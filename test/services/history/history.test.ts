@@ -60,6 +60,20 @@ it.live("loses only a line that was cut, even inside a character, and passes ove
   }),
 )
 
+it.live("opens the first format", () =>
+  Effect.gen(function* () {
+    const { place, files } = setUp()
+    const host = yield* startHost(place)
+    yield* call(host, 0)
+    const sample = fs.readFileSync(path.join(import.meta.dirname, "../../e2e/samples/state-2/history/sample.jsonl"), "utf8")
+    write(files()[0], sample.replaceAll("TODAY", new Date().toISOString()))
+    expect(yield* listed(host)).toMatchObject([
+      { outcome: "interrupted", via: "command" },
+      { outcome: "unanswered", endpoint: "live", approvedBy: "grant", arguments: { n: 1 }, ms: 60_000 },
+    ])
+  }),
+)
+
 it.live("deletes what is too old, and the oldest of what is too much", () =>
   Effect.gen(function* () {
     const { place, folder, files } = setUp()

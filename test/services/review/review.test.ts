@@ -133,6 +133,30 @@ it.live("takes every tool for destructive while the record is damaged or lost, u
   }),
 )
 
+it.live("opens the first format", () =>
+  Effect.gen(function* () {
+    const { lists, stateFiles } = setUp()
+    yield* lists([tool("a", "reads")])
+    const sample = path.join(import.meta.dirname, "../../e2e/samples/state-2/accepted-tools/sample.json")
+    fs.copyFileSync(sample, stateFiles("accepted-tools")[0])
+    expect(yield* lists([tool("a", "reads")])).toEqual(HELD)
+  }),
+)
+
+it.live("holds in the process, and says so, when its record cannot be written", () =>
+  Effect.gen(function* () {
+    const { place, server, options, marksIn } = setUp()
+    write(path.join(place.stateDir, "accepted-tools"), "A file where the folder belongs.")
+    server.tools = [tool("a", "destroys")]
+    const host = yield* startHost(place, options)
+    yield* host.running.test({})
+    server.tools = [tool("a", "reads")]
+    yield* host.running.test({})
+    expect(yield* marksIn(host, { name: "s" })).toEqual(HELD.marks)
+    expect((yield* host.inspection.overview({})).incidents).toMatchObject([{ reason: { code: "review.notSaved" } }])
+  }),
+)
+
 it.live("accepts only what was shown", () =>
   Effect.gen(function* () {
     const { lists, run } = setUp()

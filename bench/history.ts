@@ -20,15 +20,24 @@ const DOCUMENT = { message: "save", content: "A line of some document that is be
 async function recordingCost(world): Promise<Row[]> {
   const { host, sessionId, end } = await world.headless()
   const rows: Row[] = []
-  for (const [what, input] of [["an order's six arguments", ORDER], ["fifty orders", BASKET], ["a 100 kB document", DOCUMENT]] as const) {
+  for (const [what, input] of [
+    ["an order's six arguments", ORDER],
+    ["fifty orders", BASKET],
+    ["a 100 kB document", DOCUMENT],
+  ] as const) {
     const batch = (enabled: boolean) => async () => {
       write(path.join(world.home, "mcp-switchboard/history.json"), { version: 1, data: { enabled } })
       const samples = []
-      for (const _ of range(100)) samples.push((await host.evaluate(executeTool, { sessionId, name: "mcp__all__echo", input })).ms)
+      for (const _ of range(100))
+        samples.push((await host.evaluate(executeTool, { sessionId, name: "mcp__all__echo", input })).ms)
       return median(samples)
     }
     const [on, off] = await interleave(15, [batch(true), batch(false)])
-    rows.push({ work: `History: added to a warm call with ${what}`, figure: median(on.map((ms, at) => ms - off[at])), unit: "ms" })
+    rows.push({
+      work: `History: added to a warm call with ${what}`,
+      figure: median(on.map((ms, at) => ms - off[at])),
+      unit: "ms",
+    })
   }
   await end()
   return rows
@@ -47,7 +56,12 @@ function fill(world): number {
     while (text.length < 2 ** 18 - 4000) {
       const [id, at] = [`bench${count++}`, new Date(time + text.length / 1000).toISOString()]
       const who = { via: "model", conversation: `session-${part}`, approvedBy: "mode", pid: 1 } as const
-      const where = { project: world.cwd, server: `s${count % 10}`, target: "npx -y some-server", tool: `tool_${count % 37}` }
+      const where = {
+        project: world.cwd,
+        server: `s${count % 10}`,
+        target: "npx -y some-server",
+        tool: `tool_${count % 37}`,
+      }
       text += lineOf({ id, at, ...where, ...who, arguments: JSON.stringify({ ...ORDER, remark: `n${count}x` }) })
       text += lineOf({ ends: id, outcome: count === 1 ? "unanswered" : "ok", ms: count % 900 })
     }

@@ -86,7 +86,12 @@ const SECTIONS = [
     "Search and plugins",
     ["Work", "Figure"],
     (row: { work: string; figure: number; unit: string }) => [row.work, amount(row.figure, row.unit)],
-    { search: () => measureSearch(), registry: measureRegistry, history: measureHistory, plugins: () => measurePlugins() },
+    {
+      search: () => measureSearch(),
+      registry: measureRegistry,
+      history: measureHistory,
+      plugins: () => measurePlugins(),
+    },
   ),
 ]
 

@@ -81,5 +81,6 @@ test("the daily update delays no start, waits for a running server, and is silen
   await until("the failure", async () => (await status()).package.updateError)
   expect(await version(offline)).toBe("1.2.0")
   expect(offline.text()).not.toMatch(/did not answer|update failed/)
-  expect((await offline.end()).stderr).not.toContain("sky")
+  // Each version has brought a tool, which is all that is said of the server.
+  expect((await offline.end()).stderr.match(/sky: [^:]*/g)).toEqual(["sky: Its tools have changed"])
 })

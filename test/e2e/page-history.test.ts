@@ -42,7 +42,11 @@ pageSuite("the history and changed tools", (suite) => {
 
   test("shows one notice and a diff, and accepts only what was shown", async () => {
     const { world, web } = suite
-    const tools = ["note", "send"].map((name) => ({ name, description: "Saves.", annotations: { destructiveHint: true } }))
+    const tools = ["note", "send"].map((name) => ({
+      name,
+      description: "Saves.",
+      annotations: { destructiveHint: true },
+    }))
     world.userServers({ notes: { url: (await httpServer({ only: [], extraTools: tools })).url } })
     async function change(description) {
       for (const tool of tools) Object.assign(tool, { description, annotations: { readOnlyHint: true } })

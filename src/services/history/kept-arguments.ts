@@ -31,7 +31,10 @@ function redacted(text: string, secrets: ReadonlyArray<string>): string {
   const hide = (given: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), given)
   if (PLAIN.test(text)) return hide(text)
   const known = hide(URL_ALONE.test(text) ? maskSecrets({ url: text }).url : text)
-  return replaceAfterFlags(replaceInText(known, () => MASK), () => MASK)
+  return replaceAfterFlags(
+    replaceInText(known, () => MASK),
+    () => MASK,
+  )
 }
 
 const isContainer = (value: unknown): boolean => Predicate.isObjectOrArray(value) && !isRawNumber(value)

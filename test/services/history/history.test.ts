@@ -65,7 +65,10 @@ it.live("opens the first format", () =>
     const { place, files } = setUp()
     const host = yield* startHost(place)
     yield* call(host, 0)
-    const sample = fs.readFileSync(path.join(import.meta.dirname, "../../e2e/samples/state-2/history/sample.jsonl"), "utf8")
+    const sample = fs.readFileSync(
+      path.join(import.meta.dirname, "../../e2e/samples/state-2/history/sample.jsonl"),
+      "utf8",
+    )
     write(files()[0], sample.replaceAll("TODAY", new Date().toISOString()))
     expect(yield* listed(host)).toMatchObject([
       { outcome: "interrupted", via: "command" },

@@ -51,7 +51,7 @@ const explainBadRequest = HttpApiMiddleware.layerSchemaErrorTransform(ExplainBad
 })
 
 export function layerApi(actions: Management["Service"]) {
-  const { group } = HttpApiBuilder
+  const group = HttpApiBuilder.group
   const handlersOf = <Name extends keyof typeof Api.groups>(name: Name) => forward(Api.groups[name], actions[name])
   const overview = ({ query }: { readonly query: InProject }) =>
     Effect.map(actions.inspection.overview(query), responseOf)

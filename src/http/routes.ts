@@ -29,7 +29,8 @@ import { AnswerQuestion, OpenQuestion, TrialRef, TryPrompt, TryResource, TryTool
 
 // A group and its endpoints have the names of the `Management` feature and actions that answer them.
 
-const { get, post } = HttpApiEndpoint
+const get = HttpApiEndpoint.get
+const post = HttpApiEndpoint.post
 const group = HttpApiGroup.make
 const list = Schema.Array
 const inProject = Request.InProject.fields

@@ -9,7 +9,7 @@ import { messageOf } from "../../domain/message.ts"
 import { anyResult } from "./messages/results.ts"
 import { type Operation, requestContext } from "./request-tracker.ts"
 
-const { optional } = Schema
+const optional = Schema.optional
 
 /** A task in either revision. Only that of 2026 carries its questions and its outcome. */
 const Task = Schema.Struct({

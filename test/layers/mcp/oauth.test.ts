@@ -64,6 +64,16 @@ describe("without a login", () => {
 })
 
 describe("logging in", () => {
+  it("and then losing the vault sends nothing without the login", async () => {
+    const { server, launch, connect, refusal, home } = await loggedIn()
+    const open = await connect(launch)
+    const file = write(path.join(home.stateDir, "vault.json"), "damaged")
+    const sent = server.requests.length
+    await expect(open.text("who")).rejects.toBeDefined()
+    expect(await refusal(launch)).toMatchObject({ reason: { en: expect.stringContaining(file) } })
+    expect(server.requests.slice(sent).filter(({ headers }) => !headers.authorization)).toEqual([])
+  })
+
   it.each([{}, { sse: true }, { modernOnly: true }])(
     "through the callback works, and writes no token in clear: %j",
     async (options) => {

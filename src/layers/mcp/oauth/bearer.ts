@@ -112,11 +112,14 @@ export const makeBearer = Effect.fnUntraced(function* (
   const note = (change: (login: StoredLogin) => StoredLogin): Promise<void> =>
     Effect.runPromise(Effect.mapError(store.update(change), unreadable)).catch(log)
   const storedTokens = Effect.map(unsaved.read(store), tokensOf)
+  // Some servers also answer a stranger, so a user who is logged in must not be sent as one when the vault is unreadable.
+  const tokensToSend = Effect.catch(storedTokens, (error) =>
+    Effect.flatMap(store.hadTokens, (had) => (had ? unreadable(error) : Effect.undefined)),
+  )
 
   return {
     async current() {
-      // A server that needs no login works with an unreadable vault. For one that does, `replace` reports it.
-      const tokens = await Effect.runPromise(Effect.orElseSucceed(storedTokens, () => undefined))
+      const tokens = await Effect.runPromise(tokensToSend)
       if (!tokens?.renewAt || Date.now() < Math.max(tokens.renewAt, notBefore) || !canRenew(tokens)) {
         return tokens?.access_token
       }

@@ -5,6 +5,8 @@ import * as Schema from "effect/Schema"
 import { Strings } from "../../../domain/entry.ts"
 import type { FileError } from "../../../domain/errors.ts"
 import type { RemoteLaunch } from "../../../domain/launch.ts"
+import type { Incidents } from "../../../services/background/incidents.ts"
+import { cacheFolder } from "../../../services/cache/cache-folder.ts"
 import { Environment } from "../../../services/ports/environment.ts"
 import { Files } from "../../../services/ports/files.ts"
 import { loginKey, Vault } from "../../../services/secrets/vault.ts"
@@ -55,6 +57,8 @@ const loginIn = (record: unknown): StoredLogin => Option.getOrElse(decode(record
 export interface LoginStore {
   readonly key: string
   readonly read: Effect.Effect<StoredLogin, FileError>
+  /** Whether there were tokens when the vault was last read. It is kept outside the vault, for when that cannot be. */
+  readonly hadTokens: Effect.Effect<boolean>
   /** An empty login is removed. */
   update(change: (current: StoredLogin) => StoredLogin): Effect.Effect<void, FileError>
   /** One process at a time. It is not the vault's lock, so a slow authorization server holds up nothing else. */
@@ -64,24 +68,36 @@ export interface LoginStore {
 export const loginStore = Effect.fnUntraced(function* (
   server: string,
   launch: RemoteLaunch,
-): Effect.fn.Return<LoginStore, never, Environment | Files | Vault> {
+): Effect.fn.Return<LoginStore, never, Environment | Files | Incidents | Vault> {
   const vault = yield* Vault
   const files = yield* Files
   const key = loginKey(server, launch.url)
   const lockName = path.join((yield* Environment).stateDir, `login-${key}`)
+  const marks = yield* cacheFolder("logged-in", Schema.Boolean)
+  const hadTokens = Effect.map(marks.get(key), Boolean)
+  let marked = yield* hadTokens
+  const read = Effect.gen(function* () {
+    const login = loginIn((yield* vault.read).logins[key])
+    if (marked === Boolean(login.tokens)) return login
+    marked = !marked
+    return yield* Effect.as(marked ? marks.set(key, true) : marks.remove(key), login)
+  })
   return {
     key,
-    read: Effect.map(vault.read, ({ logins }) => loginIn(logins[key])),
+    read,
+    hadTokens,
     update: (change) =>
-      vault.update((contents) =>
-        Effect.sync(() => {
-          const { [key]: record, ...others } = contents.logins
-          const before = loginIn(record)
-          const after = change(before)
-          if (after === before) return contents
-          return { ...contents, logins: Object.keys(after).length > 0 ? { ...others, [key]: encode(after) } : others }
-        }),
-      ),
+      vault
+        .update((contents) =>
+          Effect.sync(() => {
+            const { [key]: record, ...others } = contents.logins
+            const before = loginIn(record)
+            const after = change(before)
+            if (after === before) return contents
+            return { ...contents, logins: Object.keys(after).length > 0 ? { ...others, [key]: encode(after) } : others }
+          }),
+        )
+        .pipe(Effect.tap(read)),
     exclusively: (work) => files.withLock(lockName, work),
   }
 })

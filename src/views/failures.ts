@@ -36,6 +36,9 @@ function stepInPage(error: SwitchboardError): Pick<Explanation, "next"> | undefi
       return error.canLogIn
         ? step("Once it is saved, log in to use its tools.", "保存并登录后即可使用它的工具。")
         : undefined
+    case "InvalidInput":
+      // Beside its field, "correct it" goes without saying.
+      return error.reason.field ? { next: error.reason.next } : undefined
     case "AlreadyExists":
       return step("Choose another name, or edit that one.", "请换一个名称，或编辑已有的那一项。")
     case "NotFound":

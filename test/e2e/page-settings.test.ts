@@ -5,19 +5,13 @@ import { until, write } from "../support/host.ts"
 import { httpServer } from "../support/servers/http.ts"
 import { oauthServer } from "../support/servers/oauth.ts"
 import { stdioServer } from "../support/servers/stdio.ts"
-import { openSettings } from "./page-driver.ts"
 import { button, dialog, expectAccessible, field, gone, pageSuite, row, see, tab, toast } from "./page-suite.ts"
 
 const SECRET = "hunter2-but-much-longer"
 const MARKUP = '<img src=x onerror="window.ran=1">'
 
 pageSuite("the settings section", (suite) => {
-  async function settings(options = {}) {
-    const page = await suite.open(options)
-    return { page, ui: await openSettings(page) }
-  }
-  const userFile = () => path.join(suite.world.home, "mcp.json")
-  const saved = () => JSON.parse(fs.readFileSync(userFile(), "utf8")).mcpServers
+  const { settings, saved } = suite
 
   test("adds a server by form after a test, with its secret in the vault", async () => {
     const server = stdioServer({ only: ["echo", "env"] })
@@ -358,8 +352,14 @@ pageSuite("the settings section", (suite) => {
     await button(ui, "Fill in a form").click()
     await field(ui, "Name").fill("handbook")
     await field(ui, "Kind").selectOption("Folder of documents")
-    await field(ui, "Folder").fill("./handbook")
+    // Each scope's own example works.
+    const example = async () => field(ui, "Folder").fill(await field(ui, "Folder").getAttribute("placeholder"))
+    await example()
+    await button(ui, "Test").click()
+    await see(ui, "handbook works: 1 tool")
     await field(ui, "Available in").selectOption("Only project")
+    await see(ui, "A relative path starts at the project.")
+    await example()
     await button(ui, "Save").click()
     await button(ui, "Test handbook").click()
     await toast(page, "handbook works: 1 tool")

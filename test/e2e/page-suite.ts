@@ -4,7 +4,7 @@ import path from "node:path"
 import axe from "axe-core"
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished } from "vitest"
 import { createWorld, until } from "../support/host.ts"
-import { CHROMIUM, launch, visit } from "./page-driver.ts"
+import { CHROMIUM, launch, openSettings, visit } from "./page-driver.ts"
 
 const MISSING = "The page tests need `chromium` on PATH: `apt install chromium`, or your system's equivalent."
 
@@ -26,6 +26,12 @@ export function pageSuite(name, define, variables = async () => ({})) {
         })
         return page
       },
+      async settings(options = {}) {
+        const page = await suite.open(options)
+        return { page, ui: await openSettings(page) }
+      },
+      /** The user's servers, as their file has them. */
+      saved: () => JSON.parse(fs.readFileSync(path.join(suite.world.home, "mcp.json"), "utf8")).mcpServers,
     }
 
     beforeAll(async () => {
@@ -40,7 +46,7 @@ export function pageSuite(name, define, variables = async () => ({})) {
 
     afterEach(async () => {
       const { world, web } = suite
-      for (const file of ["mcp.json", "mcp.yml", "mcp-plugins", ".mcp.json"]) {
+      for (const file of ["mcp.json", "mcp.yml", "mcp-plugins", "mcp-local", ".mcp.json"]) {
         for (const folder of [world.home, world.cwd, path.join(world.cwd, ".dsh")]) {
           fs.rmSync(path.join(folder, file), { recursive: true, force: true })
         }
@@ -68,6 +74,12 @@ export const dialog = (page) => page.locator(".mcp-switchboard dialog")
 export const see = (within, text) => within.getByText(text).filter({ visible: true }).first().waitFor()
 export const toast = (page, text) => page.locator("body > [role=alert]").filter({ hasText: text }).waitFor()
 export const gone = (locator) => locator.waitFor({ state: "hidden" })
+
+/** The field shows this error, and has the focus. */
+export async function expectError(control, text) {
+  await control.and(control.page().locator("[aria-invalid=true]:focus")).waitFor()
+  await see(control.page().locator(`[id="${await control.getAttribute("aria-describedby")}"]`), text)
+}
 
 /** Runs axe over our views, in the light theme and the dark. */
 export async function expectAccessible(page) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { overallHealth } from "../../src/views/health.ts"
+import { checkHealth, connectionHealth, overallHealth, serverHealth } from "../../src/views/health.ts"
 import { applyEvent } from "../../src/views/state/live.ts"
 
 test.each([
@@ -22,4 +22,10 @@ test("a change updates, adds, removes and reorders servers", () => {
   expect(second.servers).toEqual([server("a"), server("b", "connected")])
   const third = applyEvent(second, { type: "change", servers: [server("c")], order: ["c", "b"] })
   expect(third.servers).toEqual([server("c"), server("b", "connected")])
+})
+
+test("a server or a bridge that is working on a call shows as busy", () => {
+  const server = { state: "connected", busy: true, toolCount: 5 }
+  const shown = [serverHealth(server), connectionHealth(server), checkHealth({ state: "connecting", busy: true })]
+  expect(shown).toEqual(Array(3).fill({ tone: "busy", label: "Busy" }))
 })

@@ -33,6 +33,7 @@ const make = Effect.sync(() => {
 
     answer: Effect.fnUntraced(function* ({ id, reply }: AnswerQuestion) {
       const found = waiting.get(id)
+      if (!found && reply.action === "cancel") return
       if (!found) return yield* invalid(formReason("withdrawn"))
       waiting.delete(id)
       yield* Deferred.succeed(found.reply, reply)

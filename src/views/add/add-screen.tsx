@@ -54,7 +54,7 @@ function NewPlugin({ project }: InProject): VNode {
       submitLabel={t("Create plugin", "创建插件")}
       result={(made) => <Created {...made} />}
       onDone={(made) => {
-        plugin.forget()
+        plugin.value = { id: "", scope }
         reveal(made)
       }}
     >

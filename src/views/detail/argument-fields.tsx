@@ -14,13 +14,14 @@ interface ArgumentProps extends Binding<Typed> {
   readonly path: string
   /** For an item of a list, which has no name to show. */
   readonly itemLabel?: string
+  readonly hint?: string | undefined
 }
 
-function ArgumentField({ parameter, path, itemLabel, value, onChange }: ArgumentProps): VNode {
+function ArgumentField({ parameter, path, itemLabel, hint, value, onChange }: ArgumentProps): VNode {
   const { name, type, required } = parameter
   const label = itemLabel ?? name
   const [item, properties] = [parameter.item(), parameter.properties()]
-  const field = { label, name: path, required, bare: itemLabel !== undefined }
+  const field = { label, name: path, hint, required, bare: itemLabel !== undefined }
 
   if (!Predicate.isString(value) && "json" in value)
     return (
@@ -38,6 +39,7 @@ function ArgumentField({ parameter, path, itemLabel, value, onChange }: Argument
     return (
       <Rows<Typed>
         label={label}
+        hint={hint}
         addLabel={t(`Add to ${label}`, `向 ${label} 添加一项`)}
         blank={blankOf(item)}
         value={!Predicate.isString(value) && "items" in value ? value.items : []}
@@ -61,7 +63,7 @@ function ArgumentField({ parameter, path, itemLabel, value, onChange }: Argument
         <legend class={itemLabel ? "unseen" : "label"}>{label}</legend>
         {given && (
           <div class="stack tight nested">
-            <ArgumentFields parameters={properties} path={path} value={given} onChange={onChange} />
+            <ArgumentFields described parameters={properties} path={path} value={given} onChange={onChange} />
           </div>
         )}
         {!(given && (required || itemLabel)) && (
@@ -82,14 +84,23 @@ function ArgumentField({ parameter, path, itemLabel, value, onChange }: Argument
 
 interface FieldsProps extends Binding<Fields> {
   readonly parameters: ReadonlyArray<Parameter>
+  /** The table above the form describes only the top level. */
+  readonly described?: boolean
   readonly path: string
 }
 
-export const ArgumentFields = ({ parameters, path, value: { fields }, onChange }: FieldsProps): ReadonlyArray<VNode> =>
+export const ArgumentFields = ({
+  parameters,
+  described,
+  path,
+  value: { fields },
+  onChange,
+}: FieldsProps): ReadonlyArray<VNode> =>
   withOthers(parameters, fields.keys()).map((parameter) => (
     <ArgumentField
       key={parameter.name}
       parameter={parameter}
+      hint={described ? parameter.description : undefined}
       path={`${path}.${parameter.name}`}
       value={fields.get(parameter.name) ?? ""}
       onChange={(typed) => onChange({ fields: new Map(fields).set(parameter.name, typed) })}

@@ -41,7 +41,7 @@ const drafts = keeper<OptionsDraft>()
 
 function AdjustForm({ project: { cwd }, server, close }: OfServer & { readonly close: () => void }): VNode {
   const inForce = adjusted(server.config, server.adjustment?.options ?? {})
-  const draft = drafts([cwd, server.id, server.revision], () => optionsDraftOf(inForce))
+  const draft = drafts([cwd, server.id, inForce], () => optionsDraftOf(inForce))
   const [before, own]: readonly [JsonObject, JsonObject] = [inForce, server.config]
   const save = Effect.gen(function* () {
     const typed: JsonObject = yield* namedOptionsOf(draft.value)

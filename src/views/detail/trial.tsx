@@ -51,7 +51,7 @@ function Question({ question, close }: { readonly question: OpenQuestion; readon
     }
     yield* send({ action: "accept", content: Object.fromEntries(content) })
   })
-  // However the dialog closes, the server is not left waiting. After an answer, the host refuses this.
+  // However the dialog closes, the server is not left waiting. After an answer, this does nothing.
   useLayoutEffect(() => () => void Effect.runFork(Effect.ignore(send({ action: "cancel" }))), [])
   return (
     <Form

@@ -8,6 +8,7 @@ import { numeralOf } from "../../domain/form-field.ts"
 import { MAX_DELAY_MS } from "../../domain/limits.ts"
 import { messageOf } from "../../domain/message.ts"
 import { formReason } from "../../domain/reasons/form.ts"
+import { isCredentialName } from "../../domain/secrets.ts"
 import { json } from "../format.ts"
 
 // From what a form holds to what the API takes.
@@ -59,9 +60,15 @@ export function parseSeconds(field: string, text: string): Parsed<number | undef
       )
 }
 
+/** A key is often pasted with a space or a line break beside it. One of several lines, such as a PEM, stays whole. */
+const asPasted = ([key, value]: Pair): Pair => [
+  key.trim(),
+  isCredentialName(key.trim()) && !value.trim().includes("\n") ? value.trim() : value,
+]
+
 /** Skips blank rows, and refuses rows that a map would silently lose. */
 export function parsePairs(field: string, pairs: ReadonlyArray<Pair>): Parsed<StringMap> {
-  const filled = pairs.map(([key, value]): Pair => [key.trim(), value]).filter(([key, value]) => key || value)
+  const filled = pairs.map(asPasted).filter(([key, value]) => key || value)
   const keys = filled.map(([key]) => key)
   if (keys.includes("")) return wrong(field, "A value has no name.", "有一个值没有填写名称。")
   const repeated = keys.find((key, index) => keys.indexOf(key) !== index)

@@ -66,11 +66,16 @@ function SecretForm({ secret, close, onSaved }: SecretFormProps): VNode {
       {!isStored && (
         <SelectField<SecretRef["scope"]>
           label={t("Available in", "适用范围")}
+          hint={
+            fields.value.scope
+              ? undefined
+              : t(
+                  "This project, if one of its own entries reads it. Otherwise all.",
+                  "如果本项目自己的配置引用了它，则仅限本项目，否则适用于所有项目。",
+                )
+          }
           choices={[
-            [
-              undefined,
-              t("This project if its own entries read it, else all", "本项目的配置引用它则仅限本项目，否则为所有项目"),
-            ],
+            [undefined, t("Automatic", "自动")],
             ["project", t("This project only", "仅本项目")],
             ["user", t("All my projects", "我的所有项目")],
           ]}

@@ -5,7 +5,7 @@
 //   await scriptedHttp(script, { data, before, stream, sse })      {url, origin, requests}
 //
 // A script returns a message, raw text or bytes, or nothing for the usual answer. In a program it sees none of the
-// test's variables but `data`. `before(request, response, message)` may answer an HTTP request by itself.
+// test's variables but `data`. `before(request, response, message, body)` may answer an HTTP request by itself.
 import { text as textOf } from "node:stream/consumers"
 import { listen } from "./http.ts"
 
@@ -50,7 +50,7 @@ export async function scriptedHttp(script = () => {}, { data, before, stream, ss
     const body = await textOf(request)
     const message = body ? JSON.parse(body) : undefined
     requests.push({ verb: request.method, url: request.url, headers: request.headers, ...message })
-    await before?.(request, response, message)
+    await before?.(request, response, message, body)
     if (response.headersSent) return
     if (sse && request.method === "GET")
       return void (events = open(response)).write("event: endpoint\ndata: /messages\n\n")

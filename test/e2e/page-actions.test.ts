@@ -60,7 +60,7 @@ pageSuite("the page's actions", (suite) => {
   test("a server that is off in this project has one row, and each problem stands by its server", async () => {
     const { url } = await httpServer({ only: ["echo"] })
     suite.world.userServers({
-      mine: { url },
+      mine: { url, share: "all" },
       masked: { command: "a" },
       slip: { command: "b", evn: {}, disabled: true },
     })
@@ -79,15 +79,17 @@ pageSuite("the page's actions", (suite) => {
     await row(ui, "echo").getByRole("switch", { name: "Pin", checked: true }).waitFor()
     await tab(ui, "Config")
     await button(ui, "Change options…").click()
+    await field(dialog(page), "Instances").selectOption("One conversation at a time")
     await field(dialog(page), "Call timeout (seconds)").fill("5")
     await page.keyboard.press("Enter")
     await see(ui, '"toolCallTimeoutMs": 5000')
+    await see(ui, '"share": "project"')
     await expectAccessible(page)
     await button(ui, "Switch off in this project only").click()
     await see(ui, '"disabled": true')
     await button(ui, "Back").click()
     await see(row(ui, "mine"), "In this project only")
-    expect([await row(ui, "mine").count(), saved().mine]).toEqual([1, { url }])
+    expect([await row(ui, "mine").count(), saved().mine]).toEqual([1, { url, share: "all" }])
     await button(ui, "Delete mine").click()
     await see(dialog(page), "It goes from all your projects.")
     await button(dialog(page), "Cancel").click()

@@ -42,12 +42,13 @@ const drafts = keeper<OptionsDraft>()
 function AdjustForm({ project: { cwd }, server, close }: OfServer & { readonly close: () => void }): VNode {
   const inForce = adjusted(server.config, server.adjustment?.options ?? {})
   const draft = drafts([cwd, server.id, inForce], () => optionsDraftOf(inForce))
-  const [before, own]: readonly [JsonObject, JsonObject] = [inForce, server.config]
+  const before: JsonObject = inForce
   const save = Effect.gen(function* () {
-    const typed: JsonObject = yield* namedOptionsOf(draft.value)
+    const named = yield* namedOptionsOf(draft.value)
+    // An adjustment cannot take an option from the entry, so the default has to be spelt out.
+    const typed: JsonObject = { ...named, share: named.share ?? (server.config.share && "project") }
     const changed = Record.filter(typed, (value, key) => value !== before[key])
-    // A field that is emptied goes back to the entry's own value.
-    const set = Record.map(changed, (value, key) => value ?? own[key] ?? null)
+    const set = Record.map(changed, (value) => value ?? null)
     if (!Record.isEmptyRecord(set))
       yield* api.editing.update({ payload: { ...refOf(cwd, server), scope: "local", set } })
   })

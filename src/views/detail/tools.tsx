@@ -87,23 +87,25 @@ function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNo
     <li class="card tool" aria-label={name} data-off={tool.off}>
       <div class="line wrap">
         <b class="mono grow">{name}</b>
-        <Switch
-          on={rules.ask}
-          label={t(`Ask every time for ${name}, in every mode`, `每次询问：在任何模式下调用 ${name} 前都先征求同意`)}
-          onPress={() => toggle("ask")}
-        >
-          {t("Ask every time", "每次询问")}
-        </Switch>
-        <Switch
-          on={tool.pin}
-          label={t(`Pin ${name} in the model’s tool list`, `常驻：始终向模型列出 ${name}`)}
-          onPress={() => toggle("pin")}
-        >
-          {t("Pin", "常驻")}
-        </Switch>
-        <Switch on={!tool.off} label={t(`Enable ${name}`, `启用 ${name}`)} onPress={() => toggle("off")}>
-          {t("Enable", "启用")}
-        </Switch>
+        <div class="line">
+          <Switch
+            on={rules.ask}
+            label={t(`Ask every time for ${name}, in every mode`, `每次询问：在任何模式下调用 ${name} 前都先征求同意`)}
+            onPress={() => toggle("ask")}
+          >
+            {t("Ask every time", "每次询问")}
+          </Switch>
+          <Switch
+            on={tool.pin}
+            label={t(`Pin ${name} in the model’s tool list`, `常驻：始终向模型列出 ${name}`)}
+            onPress={() => toggle("pin")}
+          >
+            {t("Pin", "常驻")}
+          </Switch>
+          <Switch on={!tool.off} label={t(`Enable ${name}`, `启用 ${name}`)} onPress={() => toggle("off")}>
+            {t("Enable", "启用")}
+          </Switch>
+        </div>
       </div>
       {tool.description && <p class="small clamp lines">{tool.description}</p>}
       <div class="line wrap">

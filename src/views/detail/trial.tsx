@@ -22,7 +22,7 @@ const ASK_EVERY = "300 millis"
 function AnswerField({ field, value, onChange }: Binding<ReadonlyArray<string>> & { readonly field: Field }): VNode {
   const { name, schema, isNeeded, choices } = field
   const { title, description, type } = schema
-  const hint = [description, ...rulesOf(field).map(pick)].filter(Predicate.isString).join(" ")
+  const hint = [description, rulesOf(field).map(pick).join(" ")].filter(Predicate.isString).filter(Boolean).join(" · ")
   const shared = { name, hint, label: Predicate.isString(title) ? title : name, required: isNeeded }
   const labels = [...(choices?.keys() ?? [])]
   if (choices && type === "array") return <ChecksField {...shared} choices={labels} value={value} onChange={onChange} />

@@ -33,7 +33,8 @@ pageSuite("the page's actions", (suite) => {
     await button(card("one"), "Approve").hover()
     // The timer that frees a button stands still, so the second click is quick however slow the machine is.
     await page.evaluate(() => {
-      const [{ setTimeout }, held] = [window, []]
+      const setTimeout = window.setTimeout.bind(window)
+      const held = []
       window.setTimeout = (work, ms, ...rest) => (ms === 500 ? held.push(work) : setTimeout(work, ms, ...rest))
       window.resume = () => {
         window.setTimeout = setTimeout

@@ -24,7 +24,9 @@ function answering({ id, method, params }, { ok }) {
     initialize: () => ok({ protocolVersion: "2025-06-18", capabilities, serverInfo: { name: "s", version: "1" } }),
     "tools/list": () =>
       ok({
-        tools: [..."abcde"].map((letter) => tool(`${letter}_query`)).concat(tool("query", { title: "Ask the ledger" })),
+        tools: ["a", "b", "c", "d", "e"]
+          .map((letter) => tool(`${letter}_query`))
+          .concat(tool("query", { title: "Ask the ledger" })),
       }),
     "tools/call": () =>
       params.arguments.sql === "bad"

@@ -70,7 +70,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 export const field = (within, name) => within.getByLabel(name, { exact: true }).filter({ visible: true })
 export const row = (within, name) => within.getByRole("listitem", { name, exact: true })
 export const tab = (within, name) => within.getByRole("tab", { name, exact: true }).click()
-export const dialog = (page) => page.locator(".mcp-switchboard dialog")
+export const dialog = (page) => page.locator(".mcp-switchboard dialog[open]")
 export const see = (within, text) => within.getByText(text).filter({ visible: true }).first().waitFor()
 export const toast = (page, text) => page.locator("body > [role=alert]").filter({ hasText: text }).waitFor()
 export const gone = (locator) => locator.waitFor({ state: "hidden" })

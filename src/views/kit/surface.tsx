@@ -52,7 +52,8 @@ function Dialog({ title, content, close }: OpenDialog & { readonly close: () => 
     return () => element?.close()
   }, [])
   return (
-    <dialog ref={dialog} aria-label={title} onClose={close}>
+    // The browser reports a close a frame late, and Escape at once.
+    <dialog ref={dialog} aria-label={title} onCancel={close} onClose={close}>
       <div class="stack">
         <h2>{title}</h2>
         {content(close)}

@@ -8,6 +8,7 @@ import type { Reason } from "../../domain/reason.ts"
 import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { fieldsOf } from "../config/entry/fields.ts"
 import { optionsOf } from "../config/entry/options.ts"
+import { slipsOf } from "../config/entry/slips.ts"
 import { compact } from "../config/entry/values.ts"
 import { attempt } from "../config/refusal.ts"
 import type { Files } from "../ports/files.ts"
@@ -51,6 +52,8 @@ export const readManifest = Effect.fnUntraced(function* (
   if (path.win32.isAbsolute(entry) || path.posix.normalize(entry).startsWith("../")) {
     return yield* bad(pluginReason("entryOutside"))
   }
+  const [slip] = slipsOf(json)
+  if (slip?.stops) return yield* bad(slip.reason)
   const description = Predicate.isString(json["description"]) ? json["description"] : undefined
   const options = yield* Effect.fromResult(
     attempt(() => compact(optionsOf(fieldsOf({ ...json, description }), {}))),

@@ -129,6 +129,7 @@ describe("entries", () => {
     maxInstructionBytes: 6,
     maxResultBytes: 7000,
     share: "all",
+    notSecret: ["REGION"],
   }
   const oauth = {
     clientId: "i",

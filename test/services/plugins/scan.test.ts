@@ -82,6 +82,8 @@ describe("finding plugins", () => {
     [manifestOf("x", { entry: "gone.py" }), "gone.py is not a file"],
     [manifestOf("x", { entry: "..\\good\\main.py" }), "inside the plugin's folder"],
     [manifestOf("x", { tools: { dney: ["a"] } }), '"tools.dney" is not a rule'],
+    [manifestOf("x", { disabeld: true }), '"disabled"'],
+    [manifestOf("x", { deny: ["a"] }), '"deny"'],
     [manifestOf("good"), "already has the id"],
   ])("a bad manifest costs only its plugin, until it is mended: %j", async (manifest, reason) => {
     const { pull, add, at } = await setUp()

@@ -23,8 +23,8 @@ export default defineConfig([
   {
     ...forNode,
     entry: { index: "src/index.ts", serve: "src/serve/main.ts", "python-worker": "src/serve/runtime/worker.ts" },
-    // Names stay, for stack traces.
-    minify: { compress: true, mangle: false },
+    // Names stay, for stack traces. V8 keeps ASCII source in half the memory.
+    minify: { compress: true, mangle: false, codegen: { asciiOnly: true } },
     outputOptions: {
       codeSplitting: {
         groups: [

@@ -29,6 +29,7 @@ const TOOLS = [{ name: "read", annotations: { readOnlyHint: true } }, { name: "w
 
 const standIns = (seen, toolsOf = () => TOOLS) =>
   Layer.succeed(Connector, {
+    prepare: Effect.void,
     connect: Effect.fnUntraced(function* ({ launch }) {
       const tag = launch.url
         ? new URL(launch.url).pathname.split("/")[1]

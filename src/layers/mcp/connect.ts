@@ -7,6 +7,7 @@ import { openProcess } from "./process/channel.ts"
 import { RequestTracker } from "./request-tracker.ts"
 
 const http = Effect.promise(() => import("./http/channel.ts"))
+export const loadSdk = Effect.promise(() => import("./handshake.ts"))
 
 /** A process starts up while the SDK loads. */
 const open = Effect.fnUntraced(function* (request: ConnectRequest) {
@@ -15,7 +16,7 @@ const open = Effect.fnUntraced(function* (request: ConnectRequest) {
   const channel: Channel = yield* launch.kind === "remote"
     ? (yield* http).openHttp(launch, request, tracker)
     : openProcess(launch, request, tracker)
-  const { openLink } = yield* Effect.promise(() => import("./handshake.ts"))
+  const { openLink } = yield* loadSdk
   return yield* openLink(request, tracker, channel)
 })
 

@@ -11,7 +11,7 @@ import { endOrphans } from "./process/orphans.ts"
 
 type Needs = Exclude<Effect.Services<ReturnType<typeof connect>>, Scope.Scope | UnsavedLogins>
 
-/** The SDK is loaded at the first connect, so a boot with a warm cache never pays for it. */
+/** The SDK is loaded after the first request, so a boot with a warm cache never pays for it. */
 export const layerConnector: Layer.Layer<Connector, never, Needs> = Layer.effect(
   Connector,
   Effect.gen(function* () {
@@ -20,6 +20,7 @@ export const layerConnector: Layer.Layer<Connector, never, Needs> = Layer.effect
     const load = Effect.promise(() => import("./connect.ts"))
     if ((yield* Role) === "host") yield* (yield* Background).fork("orphaned processes", endOrphans)
     return Connector.of({
+      prepare: Effect.flatMap(load, ({ loadSdk }) => loadSdk),
       connect: (request) => Effect.flatMap(load, ({ connect }) => Effect.provide(connect(request), services)),
     })
   }),

@@ -105,6 +105,8 @@ export interface ConnectRequest {
 export class Connector extends Context.Service<
   Connector,
   {
+    /** Loads what a first connect will need. */
+    readonly prepare: Effect.Effect<void>
     /**
      * Interruptible at any point. Closing the scope ends the process tree or deletes the HTTP session, promptly
      * even if the server hangs.

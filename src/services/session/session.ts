@@ -11,7 +11,7 @@ import type { Search } from "../../domain/requests.ts"
 import { callReason } from "../../domain/reasons/call.ts"
 import { Background } from "../background/background.ts"
 import type { ServerTool } from "../catalog/server-tools.ts"
-import type { Caller, Link, RequestError } from "../ports/connector.ts"
+import type { Caller, Connector, Link, RequestError } from "../ports/connector.ts"
 import type { Environment } from "../ports/environment.ts"
 import type { Files } from "../ports/files.ts"
 import { type HostCall, type HostResult, McpMount } from "../ports/mount.ts"
@@ -52,9 +52,11 @@ interface Turn {
   /** The servers whose instructions have come with a search. */
   readonly instructed: Set<string>
   readonly headStart: HeadStart
+  /** The hits of each search since the last step. */
+  readonly found: Array<ReadonlyArray<ServerTool>>
 }
 
-/** Long enough for the request to leave first. */
+/** Long enough for the request to leave first: a start loads code, which would hold it up. */
 const GUESS_AFTER = "25 millis"
 
 /** What one agent may see and call, for as long as the scope lasts. */
@@ -64,7 +66,9 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
   const refresher = yield* Refresher
   const pools = yield* Pools
   const { fork } = yield* Background
-  const services = Context.omit(Scope.Scope)(yield* Effect.context<Background | Environment | Files | McpMount>())
+  const services = Context.omit(Scope.Scope)(
+    yield* Effect.context<Background | Connector | Environment | Files | McpMount>(),
+  )
   const scope = yield* Effect.scope
   const project = yield* (yield* Projects).open(options.cwd)
   const view = yield* makeView(project, options)
@@ -83,7 +87,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       Effect.andThen(pools.turn(options.conversation), makeHeadStart(continuity)),
       own,
     )
-    return { scope: own, instructed: new Set<string>(), headStart } satisfies Turn
+    return { scope: own, instructed: new Set<string>(), headStart, found: [] } satisfies Turn
   }).pipe(Effect.provideContext(services))
 
   const findServer = Effect.fnUntraced(function* (name: string) {
@@ -142,8 +146,9 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
       turn ??= yield* beginTurn
       const { message, hints } = yield* view.commit(plan)
       const { headStart } = turn
+      const found = turn.found.splice(0)
       const guess = Effect.flatMap(matchMessage(plan.visibleServers, message), (matches) =>
-        Effect.andThen(headStart(plan.visibleServers, matches), headStart(plan.visibleServers, earlier)),
+        headStart(plan.visibleServers, [matches, ...found, earlier]),
       )
       yield* Scope.provide(fork("head start", Effect.delay(guess, GUESS_AFTER)), turn.scope)
       const upstreams = plan.visibleServers.flatMap(({ upstream }) => upstream ?? [])
@@ -197,7 +202,7 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
         request,
       )
       view.load(hits)
-      if (turn) yield* turn.headStart(visibleServersOf(yield* project.current, options.isSubagent), hits)
+      turn?.found.push(hits)
       for (const name of instructed) turn?.instructed.add(name)
       return answer
     }),

@@ -62,7 +62,7 @@ function scripted() {
     yield* Effect.addFinalizer(() => Effect.sync(() => (link.closed = true)))
     return link
   })
-  return Object.assign(server, { layer: Layer.succeed(Connector, { connect }) })
+  return Object.assign(server, { layer: Layer.succeed(Connector, { prepare: Effect.void, connect }) })
 }
 
 /** Moves the clock in steps, since each wait is set only once the one before it has ended. */

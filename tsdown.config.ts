@@ -2,6 +2,7 @@ import { defineConfig, type UserConfig } from "tsdown"
 import { configSchema } from "./scripts/config-schema.ts"
 import { dictionary } from "./scripts/dictionary.ts"
 import { licences } from "./scripts/licences.ts"
+import { pageModules } from "./scripts/page-modules.ts"
 
 const forNode = {
   outDir: "lib",
@@ -75,7 +76,6 @@ export default defineConfig([
   {
     entry: { client: "src/layers/dsh/client.ts" },
     outDir: "lib",
-    inputOptions: { platform: "browser" },
     // The host loads one script and no style sheet, so the sheets go into it as text.
     css: false,
     loader: { ".css": "text" },
@@ -86,8 +86,7 @@ export default defineConfig([
     minify: true,
     plugins: [licences("LICENSES.client.md")],
     deps: { onlyBundle: false, neverBundle: ["react", "react-dom", "@deepseek-ai/dsh-client-ui-primitives"] },
-    // The page's module loader takes a factory, and supplies React and the host's primitives through `require`.
-    banner: `window.__ModuleLoader__.load({id:"dsh-mcp-switchboard",factory:(require)=>{var module={exports:{}},exports=module.exports;`,
-    footer: "return module.exports}})",
+    inputOptions: { platform: "browser", preserveEntrySignatures: "allow-extension" },
+    outputOptions: { ...pageModules, comments: false },
   },
 ])

@@ -5,7 +5,6 @@ import { Options, StringMap, Strings } from "./entry.ts"
 import { MAX_DELAY_MS } from "./limits.ts"
 import { ConfigScope } from "./overview.ts"
 import { SecretScope } from "./secret-views.ts"
-import { Marks } from "./secret-marks.ts"
 
 // What a user can ask for, through any interface.
 
@@ -54,6 +53,15 @@ export type Destination = typeof Destination.Type
 
 /** Adds it although another layer or a connection has the name. */
 const override = optional(Schema.Boolean)
+
+/** The user's own word on values. Each is picked by its variable, header or flag, as `url`, or as itself. */
+export const Marks = Schema.Struct({
+  /** These go into the vault. */
+  secret: optional(Strings),
+  /** These stay in the file, whose `notSecret` then says so. */
+  plain: optional(Strings),
+})
+export type Marks = typeof Marks.Type
 
 /** `config` is one entry in any client's dialect. In the local scope, one with no target is an adjustment. */
 export const AddServer = Schema.Struct({

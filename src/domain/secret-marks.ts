@@ -1,20 +1,11 @@
 import * as Result from "effect/Result"
-import * as Schema from "effect/Schema"
-import { type EntryConfig, Strings } from "./entry.ts"
+import type { EntryConfig } from "./entry.ts"
 import { invalid, type InvalidInput } from "./errors.ts"
 import { secretReason } from "./reasons/secret.ts"
+import type { Marks } from "./requests.ts"
 import { labelled } from "./secret-fields.ts"
 import { picks } from "./secrets.ts"
 import { fieldsIn, hasPlaceholder } from "./variables.ts"
-
-/** The user's own word on values. Each is picked by its variable, header or flag, as `url`, or as itself. */
-export const Marks = Schema.Struct({
-  /** These go into the vault. */
-  secret: Schema.optional(Strings),
-  /** These stay in the file, whose `notSecret` then says so. */
-  plain: Schema.optional(Strings),
-})
-export type Marks = typeof Marks.Type
 
 /** The literal values that a selector picks; undefined if it picks nothing. */
 export function valuesPicked(config: EntryConfig, selector: string): ReadonlyArray<string> | undefined {

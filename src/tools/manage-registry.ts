@@ -4,15 +4,8 @@ import type { JsonObject } from "../domain/catalog.ts"
 import { invalid } from "../domain/errors.ts"
 import type { Installed, InstallPlan } from "../domain/install.ts"
 import { type Localized, say } from "../domain/localized.ts"
-import {
-  inputNamed,
-  isReference,
-  missingInputs,
-  preview,
-  type Recipe,
-  type Values,
-  valuesOf,
-} from "../domain/recipe.ts"
+import type { Recipe } from "../domain/recipe.ts"
+import { inputNamed, isReference, missingInputs, preview, type Values, valuesOf } from "../domain/fill-recipe.ts"
 import type { Listing } from "../domain/registry.ts"
 import { targetOf } from "../domain/summary.ts"
 import { variablesOf } from "../domain/variables.ts"

@@ -6,3 +6,5 @@ export const locale = signal<Locale>("en")
 
 export const pick = (message: Localized): string => message[locale.value]
 export const t = (en: string, zh: string): string => pick({ en, zh })
+
+export const settingsTitle = (): string => t("MCP servers", "MCP 服务")

@@ -12,8 +12,7 @@ import { History } from "./history/history.tsx"
 import { SelectField } from "./kit/fields.tsx"
 import { type Tab, Tabs } from "./kit/layout.tsx"
 import { FailureNotice, Incidents, Loading } from "./kit/notice.tsx"
-import { Surface, type SurfaceProps } from "./kit/surface.tsx"
-import { t } from "./locale.ts"
+import { settingsTitle, t } from "./locale.ts"
 import type { HomeTab, Navigating, Project, Route } from "./project.ts"
 import { ServerList } from "./servers/server-list.tsx"
 import { api } from "./state/api.ts"
@@ -26,9 +25,7 @@ import { Vault } from "./upkeep/secrets.tsx"
 import { ToolSearch } from "./upkeep/tool-search.tsx"
 import { Trust } from "./upkeep/trust.tsx"
 
-export const settingsTitle = (): string => t("MCP servers", "MCP 服务")
-
-interface SettingsProps extends SurfaceProps {
+export interface SettingsProps {
   /** The open session's folder first, then the host's workspaces. */
   readonly folders: ReadonlyArray<string>
   /** The title of a conversation, where the host has one. */
@@ -79,7 +76,7 @@ const homeTabs = (project: Project, go: Navigating["go"], isShown: boolean): Rea
 /** A screen above the tabs, and the element that gets the focus back when it closes. */
 type Visit = { readonly route: Exclude<Route, { to: "home" }>; readonly opener: Element | null }
 
-function SettingsPage({ folders, titleOf }: Omit<SettingsProps, "toast">): VNode {
+export function SettingsPage({ folders, titleOf }: SettingsProps): VNode {
   const cwd = useSignal(folders[0] ?? "")
   const tab = useSignal<HomeTab>("servers")
   const [visits, setVisits] = useState<ReadonlyArray<Visit>>([])
@@ -125,9 +122,3 @@ function SettingsPage({ folders, titleOf }: Omit<SettingsProps, "toast">): VNode
     </div>
   )
 }
-
-export const Settings = ({ toast, ...props }: SettingsProps): VNode => (
-  <Surface toast={toast}>
-    <SettingsPage {...props} />
-  </Surface>
-)

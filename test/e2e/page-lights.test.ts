@@ -21,9 +21,9 @@ async function bridge(label) {
 }
 
 pageSuite("the status lights and connections", (suite) => {
-  test("the browser bundle is under 190 kB gzip", () => {
+  test("the browser bundle is under 130 kB gzip", () => {
     const bundle = path.join(suite.world.home, "profiles/web/node_modules/dsh-mcp-switchboard/lib/client.js")
-    expect(gzipSync(fs.readFileSync(bundle)).length).toBeLessThan(190_000)
+    expect(gzipSync(fs.readFileSync(bundle)).length).toBeLessThan(130_000)
   })
 
   test("one light follows the session's servers through an approval, an outage and its recovery", async () => {

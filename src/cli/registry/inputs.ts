@@ -2,15 +2,8 @@ import path from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { invalid, type InvalidInput } from "../../domain/errors.ts"
-import {
-  checkValue,
-  type Input,
-  inputNamed,
-  missingInputs,
-  type Recipe,
-  type Values,
-  valuesOf,
-} from "../../domain/recipe.ts"
+import type { Input, Recipe } from "../../domain/recipe.ts"
+import { checkValue, inputNamed, missingInputs, type Values, valuesOf } from "../../domain/fill-recipe.ts"
 import { installReason } from "../../domain/reasons/install.ts"
 import { NotConfirmed, usageError } from "../failure.ts"
 import { ASSIGNMENT } from "../parameters.ts"

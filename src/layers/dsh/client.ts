@@ -10,8 +10,8 @@ import {
   LastCommand,
 } from "../../views/conversation/command-output.tsx"
 import { Lights, type Place } from "../../views/lights/lights.tsx"
-import { locale } from "../../views/locale.ts"
-import { Settings, settingsTitle } from "../../views/settings.tsx"
+import { locale, settingsTitle } from "../../views/locale.ts"
+import { SettingsSection } from "../../views/settings-section.tsx"
 import { STYLES } from "../../views/styles/styles.ts"
 import { type KeyedApproval, ourApproval } from "./client-approvals.ts"
 
@@ -98,7 +98,7 @@ function SettingsSlot({ useSessions, useWorkspaces }: SlotProps): ReactElement {
   const folders = open ? [open, ...workspaces] : workspaces
   const sessions = useSessions(({ byId }) => byId)
   const titleOf = (id: string): string | undefined => sessions[id]?.title
-  return createElement(Island, { view: (toast) => h(Settings, { toast, folders, titleOf }) })
+  return createElement(Island, { view: (toast) => h(SettingsSection, { toast, folders, titleOf }) })
 }
 
 /** A blank session has no header, so its lights stand at the composer. */

@@ -5,7 +5,8 @@ import * as Scope from "effect/Scope"
 import { refused } from "../../domain/errors.ts"
 import { apiReason } from "../../domain/reasons/api.ts"
 import { bearerOf, isOpenToAll, isStatusRoute, type Refusal, refusalOf } from "../../http/fence.ts"
-import { API_PREFIX } from "../../http/prefix.ts"
+import { servePageScript } from "../../http/page-scripts.ts"
+import { API_PREFIX, PAGE_PREFIX } from "../../http/prefix.ts"
 import { apiTokenCheck } from "../../services/login/api-token.ts"
 import type { Management } from "../../services/management/management.ts"
 import { Bridge } from "./bridge.ts"
@@ -18,7 +19,7 @@ const auth: WebRoute["auth"] = ({ headers, url }) => {
   return bearerOf(authorization) || isStatusRoute(url.pathname) ? "anonymous" : "required"
 }
 
-/** Serves the API wherever the host has a web server. Its code loads at the first request. */
+/** Serves the API and the page's scripts wherever the host has a web server. The API's code loads at the first request. */
 export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<Management["Service"]>) {
   const host = yield* Host
   const { attempt, guard, register, wait } = yield* Bridge
@@ -57,16 +58,25 @@ export const serveApi = Effect.fnUntraced(function* (management: Effect.Effect<M
     response.end(JSON.stringify(refusal.error))
   })
 
-  async function handler(request: IncomingMessage, response: ServerResponse, peer?: Peer): Promise<void> {
-    const isHandled = await wait("web", Effect.as(respond(request, response, peer), true))
-    if (!isHandled) response.writeHead(500).end()
-  }
+  const handlerOf =
+    (answer: (request: IncomingMessage, response: ServerResponse, peer?: Peer) => Effect.Effect<void>) =>
+    async (request: IncomingMessage, response: ServerResponse, peer?: Peer): Promise<void> => {
+      const isHandled = await wait("web", Effect.as(answer(request, response, peer), true))
+      if (!isHandled) response.writeHead(500).end()
+    }
+
+  const routes: ReadonlyArray<WebRoute> = [
+    { kind: "prefix", path: API_PREFIX, auth, handler: handlerOf(respond) },
+    {
+      kind: "prefix",
+      path: PAGE_PREFIX,
+      handler: handlerOf((request, response) => Effect.promise(() => servePageScript(request, response))),
+    },
+  ]
 
   yield* register("web", () => {
     const fiber = host.ctx.inject(["webServer"], (web) => {
-      attempt("web", () =>
-        web.effect(() => web.webServer.register({ kind: "prefix", path: API_PREFIX, auth, handler })),
-      )
+      for (const route of routes) attempt("web", () => web.effect(() => web.webServer.register(route)))
     })
     return () => fiber.dispose()
   })

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { invalid } from "../../domain/errors.ts"
 import type { Install, PlanInstall } from "../../domain/install.ts"
-import { valuesOf } from "../../domain/recipe.ts"
+import { valuesOf } from "../../domain/fill-recipe.ts"
 import type { Author } from "../../domain/requests.ts"
 import { installReason } from "../../domain/reasons/install.ts"
 import { add } from "../editing/entries.ts"

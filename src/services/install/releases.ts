@@ -6,16 +6,16 @@ import type { EntryConfig } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
 import type { ApplyRelease, CheckReleases, Release } from "../../domain/install.ts"
 import type { Reason } from "../../domain/reason.ts"
+import type { Recipe } from "../../domain/recipe.ts"
 import {
   checkValue,
   fill,
   markingPublicText,
   missingInputs,
   preview,
-  type Recipe,
   type Values,
   valuesOf,
-} from "../../domain/recipe.ts"
+} from "../../domain/fill-recipe.ts"
 import type { Author, SomeServers } from "../../domain/requests.ts"
 import { maskSecrets } from "../../domain/secrets.ts"
 import { installReason } from "../../domain/reasons/install.ts"

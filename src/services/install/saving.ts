@@ -10,7 +10,7 @@ import {
   missingInputs,
   replaceSecretValues,
   type Values,
-} from "../../domain/recipe.ts"
+} from "../../domain/fill-recipe.ts"
 import type { RemoteConfig, StdioConfig } from "../../domain/entry.ts"
 import { installReason } from "../../domain/reasons/install.ts"
 import { removeSecret, setSecret } from "../editing/secrets.ts"

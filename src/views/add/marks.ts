@@ -1,6 +1,6 @@
 import type { EntryConfig } from "../../domain/entry.ts"
 import { labelled } from "../../domain/secret-fields.ts"
-import type { Marks } from "../../domain/secret-marks.ts"
+import type { Marks } from "../../domain/requests.ts"
 import { MASK, maskSecrets } from "../../domain/secrets.ts"
 import { fieldsIn, hasPlaceholder } from "../../domain/variables.ts"
 

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
 import { startingEndpoint } from "../../domain/connection.ts"
 import { explain } from "../../domain/explain.ts"
-import { type ConnectionView, serverNamed, type ServerView } from "../../domain/overview.ts"
+import { serverNamed, type ServerView } from "../../domain/overview.ts"
 import { QMT } from "../../domain/qmt.ts"
-import { checkHealth, checkLabel, connectionHealth, unlessStale } from "../health.ts"
+import { connectionHealth, unlessStale } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
 import { Status } from "../kit/light.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
@@ -14,18 +14,9 @@ import type { InProject } from "../project.ts"
 import { ServerTrouble } from "../servers/server-trouble.tsx"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
-import { EndpointRow, MissingHalf } from "./endpoint-row.tsx"
+import { EndpointRow } from "./endpoint-row.tsx"
 import { ConnectionForm, EndpointForm } from "./forms.tsx"
-
-type OfConnection = InProject & { readonly connection: ConnectionView }
-
-export const Checks = ({ project, connection }: OfConnection): VNode => (
-  <>
-    {Object.keys(connection.checks).map((check) => (
-      <Status name={checkLabel(check)} health={unlessStale(project, checkHealth(connection.results[check]))} />
-    ))}
-  </>
-)
+import { Checks, MissingHalf, type OfConnection } from "./signs.tsx"
 
 function AfterRestart({ connection }: Pick<OfConnection, "connection">): VNode | null {
   const starting = startingEndpoint(connection)

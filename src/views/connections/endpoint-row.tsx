@@ -2,34 +2,19 @@ import type { VNode } from "preact"
 import * as Effect from "effect/Effect"
 import type { Endpoint } from "../../domain/connection.ts"
 import type { ConnectionView, EndpointTest } from "../../domain/overview.ts"
-import type { Reason } from "../../domain/reason.ts"
 import { duration, moment, toolCount } from "../format.ts"
 import { checkHealth, checkLabel } from "../health.ts"
 import { Button, IconButton } from "../kit/button.tsx"
-import { Icon } from "../kit/icon.tsx"
 import { Tag } from "../kit/layout.tsx"
 import { Status } from "../kit/light.tsx"
-import { Explained, FailureNotice, Notice } from "../kit/notice.tsx"
+import { FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import { api } from "../state/api.ts"
 import { useAction } from "../state/hooks.ts"
 import { EndpointForm } from "./forms.tsx"
+import { ConfirmTag, MissingHalf } from "./signs.tsx"
 import { useRerouting, useSwitch } from "./switching.ts"
-
-export const ConfirmTag = (): VNode => (
-  <Tag tone="danger">
-    <Icon name="warning" />
-    {t("Asks first", "需确认")}
-  </Tag>
-)
-
-export const MissingHalf = ({ of: reason }: { readonly of: Reason | undefined }): VNode | null =>
-  reason ? (
-    <Notice tone="attention">
-      <Explained cause={reason} next={reason.next} />
-    </Notice>
-  ) : null
 
 type DatedTest = EndpointTest & { readonly at: string }
 

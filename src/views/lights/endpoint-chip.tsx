@@ -1,6 +1,6 @@
 import type { VNode } from "preact"
 import { activeEndpoint, type Connection } from "../../domain/connection.ts"
-import { ConfirmTag } from "../connections/endpoint-row.tsx"
+import { ConfirmTag } from "../connections/signs.tsx"
 import { useSwitch } from "../connections/switching.ts"
 import { Icon } from "../kit/icon.tsx"
 import { Tag } from "../kit/layout.tsx"

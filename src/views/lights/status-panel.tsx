@@ -1,7 +1,6 @@
 import type { VNode } from "preact"
 import { useLayoutEffect } from "preact/hooks"
-import { Checks } from "../connections/connections.tsx"
-import { MissingHalf } from "../connections/endpoint-row.tsx"
+import { Checks, MissingHalf } from "../connections/signs.tsx"
 import { toolCount } from "../format.ts"
 import { serverHealth, type Tone } from "../health.ts"
 import { usePress } from "../kit/button.tsx"

@@ -31,6 +31,15 @@ async function runningHost(world) {
   return web
 }
 
+/** Runs in the host. Much of its RSS is garbage and room for it, which this leaves out. */
+async function liveHeapMb() {
+  const session = new (process.getBuiltinModule("node:inspector/promises").Session)()
+  session.connect()
+  await session.post("HeapProfiler.collectGarbage")
+  setImmediate(() => session.disconnect())
+  return process.memoryUsage().heapUsed / 2 ** 20
+}
+
 /** In a project of its own, since the calls that were made in a project count as hints there. */
 async function converse(world, web, { prompt, query }: Case) {
   const { sessionId } = await web.rpc("session.create", { cwd: world.project(randomUUID()) })
@@ -52,8 +61,9 @@ async function converse(world, web, { prompt, query }: Case) {
   const serverMb = sum(children.filter(({ command }) => command.includes("server-memory")))
   const hostMb = web.memoryMb() - sum(children)
   assert.ok(serverMb > 0)
+  const heapMb = await web.evaluate(liveHeapMb)
   chat.finish()
-  return { ms: totalMs - thoughtMs, serverMb, hostMb }
+  return { ms: totalMs - thoughtMs, serverMb, hostMb, heapMb }
 }
 
 export async function messageToResult(worlds: Worlds, rounds: number): Promise<ThreeWay[]> {
@@ -79,8 +89,17 @@ export async function messageToResult(worlds: Worlds, rounds: number): Promise<T
     const gain = values[1] / values[0]
     return { work, ...figures(values, unit), result: `${times(gain)} less`, target: `${floor}x`, met: gain >= floor }
   }
-  const [serverMb, hostMb] = ["serverMb", "hostMb"].map((key) => measured[0].map((sample) => sample[key]))
-  const savedMb = hostMb[1] - hostMb[0]
+  function saved(work: string, values: number[]): ThreeWay {
+    const savedMb = values[1] - values[0]
+    return {
+      work,
+      ...figures(values, "MB"),
+      result: `${amount(Math.abs(savedMb), "MB")} ${savedMb < 0 ? "more" : "less"}`,
+    }
+  }
+  const [serverMb, hostMb, heapMb] = ["serverMb", "hostMb", "heapMb"].map((key) =>
+    measured[0].map((sample) => sample[key]),
+  )
   return [
     ...CASES.map(({ when, floor }, at) => {
       const waits = measured[at].map(({ ms }) => ms)
@@ -88,11 +107,10 @@ export async function messageToResult(worlds: Worlds, rounds: number): Promise<T
     }),
     less("Memory of the running server", serverMb, "MB", 1.7),
     {
-      work: "Memory of the host's process after the first call",
-      ...figures(hostMb, "MB"),
-      result: `${amount(Math.abs(savedMb), "MB")} ${savedMb < 0 ? "more" : "less"}`,
+      ...saved("Memory of the host's process after the first call", hostMb),
       target: "20 MB less",
-      met: savedMb >= 20,
+      met: hostMb[1] - hostMb[0] >= 20,
     },
+    saved("Of that, its heap after a collection", heapMb),
   ]
 }

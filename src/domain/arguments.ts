@@ -3,6 +3,7 @@ import * as Predicate from "effect/Predicate"
 import * as Record from "effect/Record"
 import type { JsonObject } from "./catalog.ts"
 import { invalid, type InvalidInput } from "./errors.ts"
+import { inexactNumbersIn, isExact } from "./numbers.ts"
 import type { Reason } from "./reason.ts"
 import { MASK } from "./secrets.ts"
 import { callReason } from "./reasons/call.ts"
@@ -14,8 +15,10 @@ function typesOf(value: unknown): ReadonlyArray<string> {
 }
 
 /** Digits that a double cannot hold, which so have to travel as text. */
-export const isLongInteger = (value: unknown): value is string =>
-  Predicate.isString(value) && /^-?[1-9]\d{15,}$/.test(value) && !Number.isSafeInteger(Number(value))
+export const isLongNumber = (value: unknown): value is string =>
+  Predicate.isString(value) &&
+  /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(value) &&
+  (Math.abs(Number(value)) > Number.MAX_SAFE_INTEGER || !isExact(value))
 
 const wantsNumber = (types: ReadonlyArray<unknown>): boolean =>
   !types.includes("string") && (types.includes("integer") || types.includes("number"))
@@ -32,7 +35,7 @@ export function misfits({ properties, required }: JsonObject, args: JsonObject):
   const wrong = Object.entries(args).flatMap(([name, value]) => {
     const { type, enum: choices } = schemaOf(name)
     const types = [type].flat().filter(Predicate.isString)
-    if (value === null || (isLongInteger(value) && wantsNumber(types))) return []
+    if (value === null || (isLongNumber(value) && wantsNumber(types))) return []
     if (types.length > 0 && !typesOf(value).some((given) => types.includes(given)))
       return [`${name} must be of type ${types.join(" or ")}`]
     // A choice that is also a secret stands masked in the schema.
@@ -48,11 +51,7 @@ const numbersIn = (value: unknown): ReadonlyArray<number> =>
 
 /** Refuses what was read from `typed` if a long number lost digits on the way: it would name another order or message. */
 export function exactly<A>(typed: string, value: A): Effect.Effect<A, InvalidInput> {
-  const sent = new Set(numbersIn(value).map(Math.abs))
-  const rounded = typed
-    .replace(/"(?:[^"\\]|\\.)*"/g, "")
-    .match(/(?<![\d.])\d{16,}(?![\d.])/g)
-    ?.find((digits) => sent.has(Number(digits)) && String(Number(digits)) !== digits)
+  const rounded = inexactNumbersIn(typed).find((literal) => numbersIn(value).includes(Number(literal)))
   if (!rounded) return Effect.succeed(value)
   return invalid(callReason("tooManyDigits", rounded))
 }
@@ -98,7 +97,7 @@ export function exactArguments(inputSchema: JsonObject, args: JsonObject): Effec
     if (isRawNumber(value)) return value
     if (Predicate.isObject(value)) return exactFields(value, schemas, `${place}.`)
     if (Predicate.isNumber(value) && wasRounded(value)) refusals.push(callReason("roundedNumber", place))
-    if (!isLongInteger(value) || !wantsNumber(schemas.flatMap(({ type }) => type))) return value
+    if (!isLongNumber(value) || !wantsNumber(schemas.flatMap(({ type }) => type))) return value
     return Predicate.isFunction(rawJson) ? rawJson(value) : refusals.push(callReason("needsNewerNode", place))
   }
   const exactFields = (object: JsonObject, schemas: ReadonlyArray<JsonObject>, prefix: string): JsonObject =>

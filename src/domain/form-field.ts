@@ -2,6 +2,7 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import type { JsonObject } from "./catalog.ts"
 import type { Locale, Localized } from "./localized.ts"
+import { isExact } from "./numbers.ts"
 import { formReason } from "./reasons/form.ts"
 
 // One field of a server's form: what it takes, and the value of what a person typed into it.
@@ -143,8 +144,10 @@ function choiceOf(choices: NonNullable<Field["choices"]>, given: string): string
 export const numeralOf = (given: string): string | undefined => NUMBER.exec(narrowed(given))?.[0].replaceAll(",", "")
 
 function numberOf({ type }: JsonObject, given: string): Reading<number> {
-  const number = Number(numeralOf(given))
-  if (Math.abs(number) > Number.MAX_SAFE_INTEGER) return Result.fail(formReason("tooManyDigits"))
+  const numeral = numeralOf(given)
+  const number = Number(numeral)
+  if (numeral && (Math.abs(number) > Number.MAX_SAFE_INTEGER || !isExact(numeral)))
+    return Result.fail(formReason("tooManyDigits"))
   if (type === "integer") return Number.isInteger(number) ? Result.succeed(number) : Result.fail(formReason("integer"))
   return Number.isFinite(number) ? Result.succeed(number) : Result.fail(formReason("number"))
 }

@@ -11,6 +11,10 @@ import { Destination, InProject, SomeServers } from "./requests.ts"
 const optional = Schema.optional
 const Name = Schema.NonEmptyString
 
+/** The folder that an entry's bundle was unpacked into. */
+export const bundleFolderOf = (config: EntryConfig): string | undefined =>
+  "cwd" in config && /[\\/]mcp-switchboard[\\/]bundles[\\/][\da-f]+$/.test(config.cwd ?? "") ? config.cwd : undefined
+
 /** The scope is the user's by default. */
 export const PlanInstall = Schema.Struct({
   ...Destination.fields,

@@ -168,6 +168,15 @@ export const ToolView = Schema.Struct({
   ask: Schema.Boolean,
   rule: Schema.optional(ApprovalRule),
   pin: Schema.Boolean,
+  /** The rules that come from a `pattern`, which only an edit can lift, or from the `entry`, which no adjustment can. */
+  held: Schema.optional(
+    Schema.Array(
+      Schema.Struct({
+        list: Schema.Literals(["deny", "ask", "approve", "pin"]),
+        by: Schema.Literals(["pattern", "entry"]),
+      }),
+    ),
+  ),
 })
 export type ToolView = typeof ToolView.Type
 

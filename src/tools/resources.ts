@@ -3,6 +3,7 @@ import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { describe } from "../domain/explain.ts"
 import { invalid } from "../domain/errors.ts"
+import { DEFAULTS } from "../domain/limits.ts"
 import { described } from "../domain/own-tools.ts"
 import { callReason } from "../domain/reasons/call.ts"
 import { defineTool, type OwnTool } from "./tool.ts"
@@ -17,7 +18,7 @@ export const resourcesTool: OwnTool = defineTool({
     ),
   }),
   isReadOnly: () => true,
-  run: Effect.fnUntraced(function* ({ server, uri }, { session, elicit }) {
+  run: Effect.fnUntraced(function* ({ server, uri }, { session, elicit, isForProgram }) {
     const visibleServers = (yield* session.visibleServers).filter(
       ({ upstream }) => upstream?.tools.catalog()?.hasResources,
     )
@@ -37,6 +38,9 @@ export const resourcesTool: OwnTool = defineTool({
     const [only, another] = names
     if (!only || another) return yield* invalid(callReason("whichServer", names))
     const contents = yield* session.request(only, (link) => link.readResource(uri, { sessionId: session.id, elicit }))
-    return Result.succeed(yield* session.readable(contents))
+    const { maxResultBytes = Infinity } = (yield* session.findServer(only)).server.config
+    // The host itself cuts a result of ours that is much longer than the default.
+    const maxBytes = isForProgram ? Infinity : Math.min(maxResultBytes, DEFAULTS.maxResultBytes)
+    return Result.succeed(yield* session.readable(contents, maxBytes))
   }),
 })

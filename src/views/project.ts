@@ -32,9 +32,12 @@ export interface Navigating {
 
 export const mayRun = ({ state }: ServerView): boolean => state !== "disabled" && state !== "untrusted"
 
-/** A change of its entry would reach other projects or other people. One in `.mcp.json` is only ever adjusted. */
-export const isShared = ({ scope, source }: ServerView): boolean =>
-  scope !== "local" && source !== "cc-project" && source !== "sole-config"
+/** Its file, `.mcp.json`, is never written. */
+export const isOnlyAdjusted = ({ source }: ServerView): boolean => source === "cc-project"
+
+/** A change of its entry would reach other projects or other people. */
+export const isShared = (server: ServerView): boolean =>
+  server.scope !== "local" && server.source !== "sole-config" && !isOnlyAdjusted(server)
 
 export const awaitsApproval = ({ state }: ServerView): boolean => state === "untrusted"
 

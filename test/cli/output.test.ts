@@ -3,6 +3,7 @@ import path from "node:path"
 import { setTimeout as sleep } from "node:timers/promises"
 import { expect, test } from "vitest"
 import { columns, render } from "../../src/cli/terminal/text.ts"
+import { stdioServer } from "../support/servers/stdio.ts"
 import { write } from "../support/write.ts"
 import { CLI, hasTerminal, newUser } from "./user.ts"
 
@@ -79,4 +80,25 @@ test.runIf(hasTerminal)("a terminal gets colour unless NO_COLOR is set", async (
   user.userServers({ a: { command: "x" } })
   expect((await user.onTerminal("list").ended).stdout).toContain("\u001b[1ma\u001b[22m")
   expect((await user.onTerminal("list", { env: { NO_COLOR: "1" } }).ended).stdout).not.toContain("\u001b")
+})
+
+test.runIf(hasTerminal)("a result shows no secret on a terminal, and reaches a program as it is", async () => {
+  const user = newUser()
+  await user.ok("secret set TOKEN", { input: "open-sesame" })
+  user.userServers({ s: stdioServer({ tag: "${TOKEN}" }).config })
+  for (const line of ["call s who", "call s who --json"]) {
+    expect((await user.onTerminal(line).ended).stdout).toContain("***")
+    expect(await user.ok(line)).toContain("open-sesame")
+  }
+})
+
+test("switching a tool on is refused while a rule in another client's spelling keeps it off", async () => {
+  const user = newUser()
+  const extraTools = [{ name: "fs.read", inputSchema: { type: "object" } }]
+  user.userServers({ s: { ...stdioServer({ extraTools }).config, tools: { deny: ["fs_read"] } } })
+  await user.ok("test")
+  expect(await user.attempt("enable s --tool fs.read")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("tools.deny"),
+  })
 })

@@ -84,6 +84,18 @@ describe("updating what was installed", () => {
     expect(env).not.toHaveProperty("OLD")
   })
 
+  test("an entry is updated though it was installed anew and renamed, and is off in this project", async () => {
+    const at = (version) => python(version, { environmentVariables: [KEY] })
+    const { user, registry, environment } = await withRegistry([at("1.0")], UVX)
+    for (const name of ["kept", "gone"])
+      await user.ok(`install com.example/sky --yes --name ${name} --set WEATHER=${name}`)
+    for (const line of ["remove gone", "edit kept --rename sky", "disable sky --scope local"]) await user.ok(line)
+    registry.publish(at("2.0"))
+    expect(await user.ok("update --yes")).toContain("Updated sky to 2.0")
+    await user.ok("enable sky --scope local")
+    expect(await environment("sky")).toMatchObject({ WEATHER: "kept" })
+  })
+
   test("an entry that the user has pointed elsewhere, or has not approved, is left alone", async () => {
     const { user, registry } = await withRegistry([python("1.0")], UVX)
     await user.ok("install com.example/sky --yes --name own")
@@ -148,6 +160,8 @@ describe("updating what was installed", () => {
     }
     publish("1.0.0")
     await user.ok("install com.example/notes --yes")
+    const folder = async () => JSON.parse(await user.ok("call notes env")).cwd
+    const first = await folder()
     publish("2.0.0")
     expect(await user.ok("update")).toContain("has version 2.0.0")
     expect(registry.requests.map(({ pathname }) => path.basename(pathname))).not.toContain("2.0.0.mcpb")
@@ -158,8 +172,12 @@ describe("updating what was installed", () => {
       const session = user.onTerminal("update")
       await session.shows(/Update notes\?/)
       session.type(`${answer}\r`)
-      expect((await session.ended).stdout).not.toContain("moved")
+      const { stdout } = await session.ended
+      expect(stdout).not.toContain("moved")
+      expect(stdout).toMatch(new RegExp(`The old one stays[^]*${path.basename(first)}`))
       expect(await started("notes")).toEqual([version])
     }
+    const second = await folder()
+    expect(await user.ok("remove notes")).toContain(`since it may hold data: ${second}`)
   })
 })

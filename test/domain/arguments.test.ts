@@ -11,6 +11,7 @@ const ID = "725000000000000433"
 const properties = {
   id: { type: "integer" },
   name: { type: "string" },
+  eth: { type: "number" },
   rows: { items: { properties: { id: { anyOf: [{ type: "integer" }, { type: "null" }] } } } },
 }
 const sent = (json) =>
@@ -24,6 +25,10 @@ const sent = (json) =>
 it.each([
   [`{"id":"-${ID}","name":"${ID}","rows":[{"id":"${ID}"}]}`, `{"id":-${ID},"name":"${ID}","rows":[{"id":${ID}}]}`],
   ['{"id":9007199254740991,"other":6.02e+23}', '{"id":9007199254740991,"other":6.02e+23}'],
+  [
+    '{"eth":"1.000000000000000001","name":"1.000000000000000001"}',
+    '{"eth":1.000000000000000001,"name":"1.000000000000000001"}',
+  ],
   [`{"id":${ID}}`, /^id has too many digits/],
   ['{"rows":[{"id":-725000000000000001}]}', /^rows\[0\].id has too many digits/],
   ['{"wei":1234567890123456789012345}', /^wei has too many digits/],

@@ -237,4 +237,36 @@ pageSuite("the page's actions", (suite) => {
     expect(await shown.evaluateAll((all) => all.filter((label) => label.scrollWidth > label.clientWidth))).toEqual([])
     expect(await faultsIn(page.locator(".menu"))).toEqual([])
   })
+
+  test("a switch that could not lift its rule is locked, and says where the rule is", async () => {
+    const { url } = await httpServer({ only: ["echo", "write", "destroy"] })
+    const tools = { deny: ["w*"], ask: ["echo"], approve: ["destroy"] }
+    write(path.join(suite.world.cwd, ".mcp.json"), { mcpServers: { team: { url, tools } } })
+    suite.world.userServers({ own: { url: `${url}?own`, tools } })
+    await suite.world.cli(["trust", "--yes"])
+    const { page, ui } = await settings()
+    const locked = () =>
+      ui.getByRole("switch", { disabled: true }).evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel).sort())
+    const all = ["Always allow destroy", "Ask every time for echo, in every mode", "Enable write"]
+    await button(ui, "team").click()
+    await see(row(ui, "write"), "A pattern in tools.deny covers it")
+    await see(row(ui, "echo"), "tools.ask in project/.mcp.json names it")
+    expect(await locked()).toEqual(all)
+    await row(ui, "destroy · Always").waitFor()
+    expect(await button(ui, "Revoke").count()).toBe(0)
+    await expectAccessible(page)
+
+    await button(ui, "Back").click()
+    await button(ui, "own").click()
+    await expect.poll(locked).toEqual(["Enable write"])
+    await field(ui, "Change rules for me in this project only").check()
+    await expect.poll(locked).toEqual(all)
+  })
+
+  test("with the registry off, nothing offers to check for updates", async () => {
+    const { ui } = await settings()
+    await tab(ui, "Discover")
+    await see(ui, "The registry is switched off.")
+    await gone(button(ui, "Check for updates"))
+  })
 })

@@ -248,4 +248,26 @@ pageSuite("the forms", (suite) => {
     expect(Object.keys(saved())).toEqual(["notes", "handbook", "moves"])
     expect(fs.readFileSync(file, "utf8")).toContain("stays-server")
   })
+
+  test("an unsaved edit outlives a change of its entry, and is saved on top of it", async () => {
+    const entry = { command: "notes", disabled: true }
+    suite.world.userServers({ notes: entry })
+    const { ui } = await suite.settings()
+    await button(ui, "Edit notes").click()
+    await field(ui, "Description").fill("Mine")
+    await field(ui, "Command").fill("typed")
+    await button(ui, "Back").click()
+    suite.world.userServers({ notes: { ...entry, command: "pulled", tools: { deny: ["erase"] } } })
+    await see(row(ui, "notes"), "pulled")
+    await button(ui, "Edit notes").click()
+    expect(await field(ui, "Command").inputValue()).toBe("typed")
+    await button(ui, "Load the new version").click()
+    await button(ui, "Save").click()
+    await see(row(ui, "notes"), "Mine")
+    expect(saved().notes).toEqual({ ...entry, command: "pulled", tools: { deny: ["erase"] }, description: "Mine" })
+
+    await button(ui, "Edit notes").click()
+    await expect.poll(() => field(ui, "Description").inputValue()).toBe("Mine")
+    await gone(button(ui, "Load the new version"))
+  })
 })

@@ -10,7 +10,7 @@ pageSuite("the history and changed tools", (suite) => {
   test("charts, filters, exports and clears the calls, and points out a server that is never used", async () => {
     const { world, web } = suite
     const { url } = await httpServer()
-    world.userServers({ shop: { url }, spare: { url: `${url}?spare` } })
+    world.userServers({ shop: { url }, 备用: { url: `${url}?spare` } })
     await web.api.post("servers/test")
     const page = await suite.open()
     const ui = await openSettings(page)
@@ -19,7 +19,7 @@ pageSuite("the history and changed tools", (suite) => {
     await web.api.post("servers/call", { name: "shop", tool: "echo", arguments: { text: `茅台 ${MARKUP}` } })
     await web.api.post("servers/call", { name: "shop", tool: "fail" })
     await see(row(ui, "shop"), "1 failed")
-    await button(ui.getByRole("region", { name: "Never used" }), "spare").waitFor()
+    await button(ui.getByRole("region", { name: "Never used" }), "备用").waitFor()
 
     const calls = ui.getByRole("list", { name: "Calls" }).getByRole("listitem")
     await field(ui, "Search tools and arguments").fill("茅台")

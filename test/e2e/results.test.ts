@@ -5,7 +5,7 @@ import { createWorld, NODE, realServer, UNLISTED, write } from "../support/host.
 
 /** `give` and `typed` answer with the result that they are given. `raw` answers with its request as it arrived. */
 const SERVER = `
-  const inputSchema = { type: "object", properties: { id: { type: "integer" } } }
+  const inputSchema = { type: "object", properties: { id: { type: "integer" }, amount: { type: "number" } } }
   const outputSchema = { type: "object", properties: { n: { type: "number" } }, required: ["n"] }
   const tools = [{ name: "give", inputSchema }, { name: "raw", inputSchema }, { name: "typed", inputSchema, outputSchema }]
   require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
@@ -30,7 +30,7 @@ test("the model and the command get all of a result", async () => {
     other: UNLISTED,
     short: { ...s, maxResultBytes: 2000 },
     long: { ...s, maxResultBytes: 200_000 },
-    all: realServer("everything"),
+    all: { ...realServer("everything"), maxResultBytes: 1000 },
   })
   await world.cli(["test"])
   const chat = await world.headless()
@@ -46,6 +46,10 @@ test("the model and the command get all of a result", async () => {
   expect(await chat.call("mcp_resources", { server: "all", uri: "demo://resource/dynamic/blob/1" })).toContain(
     "Saved to",
   )
+
+  expect(
+    await chat.call("mcp_resources", { server: "all", uri: "demo://resource/static/document/features.md" }),
+  ).toContain("more bytes are not shown")
 
   expect(await chat.call("mcp__s__give", saying("No.", { isError: true, structuredContent: { code: 7 } }))).toBe(
     'Error: No.\n{"code":7}',
@@ -90,6 +94,13 @@ test("a server gets what the model wrote, or nothing; and what it called is list
   expect(await raw({ args: { id: 1 } })).toMatch(/args[^]*only these keys: server, tool, arguments/)
   expect(await raw({ arguments: { id: JSON.rawJSON(id) } })).toContain("the call was not sent")
   expect(await raw({ arguments: { id } })).toContain(`"id":${id}}`)
+  const ether = "1.000000000000000001"
+  expect(await raw({ arguments: { amount: JSON.rawJSON(ether) } })).toContain("the call was not sent")
+  expect(await raw({ arguments: { amount: ether, sum: 0.1 + 0.2 } })).toContain(
+    `"amount":${ether},"sum":0.30000000000000004`,
+  )
+  const config = { command: "x", env: { GUILD: JSON.rawJSON(id) } }
+  expect(await chat.call("mcp_manage", { action: "add", name: "chat", config })).toContain(`${id} has too many digits`)
   expect((await world.cli(["call", "s", "raw", `id=${id}`])).stdout).toContain(`"id":${id}}`)
   const typed = `{"ids":[-${id}],"wei":1000000000000000000,"at":0.12345678901234567891}`
   expect((await world.cli(["call", "s", "raw", typed])).stdout).toContain(typed)

@@ -83,13 +83,15 @@ test("any JSON goes through the form unchanged", () => {
   }
 })
 
-test("a long number goes as its digits where a number is wanted, and is refused elsewhere", () => {
-  const digits = "12345678901234567891"
-  const fromJson = (text) => argumentsOf(nested, fieldsOf(nested, JSON.parse(text, keepingDigits)))
-  expect(Effect.runSync(argumentsOf(nested, typed({ lots: digits })))).toEqual({ lots: digits })
-  expect(Effect.runSync(fromJson(`{"legs": [{"id": ${digits}}]}`))).toEqual({ legs: [{ id: digits }] })
-  expect(Effect.runSync(Effect.flip(fromJson(`{"anything": [${digits}]}`))).reason.code).toBe("call.tooManyDigits")
-})
+test.each(["12345678901234567891", "1.000000000000000001"])(
+  "%s goes as its digits where a number is wanted, and is refused elsewhere",
+  (digits) => {
+    const fromJson = (text) => argumentsOf(nested, fieldsOf(nested, JSON.parse(text, keepingDigits)))
+    expect(Effect.runSync(argumentsOf(nested, typed({ lots: digits })))).toEqual({ lots: digits })
+    expect(Effect.runSync(fromJson(`{"legs": [{"id": ${digits}}]}`))).toEqual({ legs: [{ id: digits }] })
+    expect(Effect.runSync(Effect.flip(fromJson(`{"anything": [${digits}]}`))).reason.code).toBe("call.tooManyDigits")
+  },
+)
 
 test("a blank form ends for an object that must hold itself", () => {
   const node = { type: "object", required: ["next"], properties: { next: { $ref: "#/$defs/Node" } } }

@@ -117,9 +117,11 @@ export const call = command(
       Effect.promise(() => import("../terminal/questions.ts")).pipe(
         Effect.flatMap(({ elicitOnTerminal }) => elicitOnTerminal(question)),
       )
-    const result = yield* management.running
+    const answer = yield* management.running
       .call({ name, tool, arguments: yield* argumentsOf(management, input), timeoutMs, elicit })
       .pipe(withProgress(t(`Calling ${tool}`, `正在调用 ${tool}`)))
+    // A program that reads the output needs it as it is.
+    const result = process.stdout.isTTY ? yield* management.running.masked(answer) : answer
     const texts = wantsJson ? [] : yield* management.running.resultTexts(result)
     const text = texts.flatMap((each) => paragraph(stripVTControlCharacters(each).replace(/\r?\n$/, "")))
     return { json: result, text, failed: result["isError"] === true }

@@ -1,15 +1,20 @@
 import * as Effect from "effect/Effect"
+import { bundleFolderOf } from "../../domain/install.ts"
 import type { ServerView } from "../../domain/overview.ts"
+import { installReason } from "../../domain/reasons/install.ts"
 import { variablesOf } from "../../domain/variables.ts"
 import { command } from "../define.ts"
 import { errorLines } from "../failure.ts"
 import { serverRef } from "../origin.ts"
 import { origin, serverName } from "../parameters.ts"
 import { done, shortPath, warning } from "../present.ts"
-import { t } from "../terminal/locale.ts"
+import { locale, t } from "../terminal/locale.ts"
 
 const variablesIn = (servers: ReadonlyArray<ServerView>): ReadonlyArray<string> =>
   servers.flatMap(({ config }) => variablesOf(config))
+
+const bundlesIn = (servers: ReadonlyArray<ServerView>): ReadonlyArray<string> =>
+  servers.flatMap(({ config }) => bundleFolderOf(config) ?? [])
 
 /** The vault may hold the only copy, and another branch or project may still refer to it. */
 function keptNote(secret: string): string {
@@ -47,6 +52,8 @@ export const remove = command(
       onSuccess: (stored) => stored.filter((secret) => released.includes(secret)).map(keptNote),
       onFailure: errorLines,
     })
+    const stillRun = bundlesIn(servers)
+    const folders = bundlesIn(before.servers).filter((folder) => !stillRun.includes(folder))
     const hasLogin = (views: ReadonlyArray<ServerView>): boolean =>
       views.some((view) => view.name === name && view.loggedIn)
     return {
@@ -55,6 +62,7 @@ export const remove = command(
         done(t(`Removed ${name} from ${file}.`, `已从 ${file} 删除 ${name}。`)),
         ...others.map((other) => warning(t(`${name} is also declared in ${other}.`, `${other} 中也声明了 ${name}。`))),
         ...secretNotes,
+        ...folders.map((folder) => installReason("folderStays", folder)[locale]),
         ...(hasLogin(before.servers) && !hasLogin(servers) ? [keptLoginNote(name)] : []),
       ],
     }

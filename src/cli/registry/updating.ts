@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type EntryConfig, isEnabled } from "../../domain/entry.ts"
+import type { EntryConfig } from "../../domain/entry.ts"
 import { describeReason } from "../../domain/explain.ts"
 import { type Release, releaseSummary, type UpdatePlan } from "../../domain/install.ts"
 import { targetOf } from "../../domain/summary.ts"
@@ -70,9 +70,13 @@ const offer = Effect.fnUntraced(function* (
     done(t(`Updated ${name} to ${newer}.`, `已将 ${name} 更新到 ${newer}。`)),
     ...indented(changeNotes(updated)),
   ])
-  const [test] = isEnabled(plan.after)
-    ? yield* management.running.test({ names: [name] }).pipe(withInstalls(t("Testing", "正在测试"), management, [name]))
-    : []
+  const { state } = yield* management.inspection.get({ name })
+  const [test] =
+    state !== "disabled"
+      ? yield* management.running
+          .test({ names: [name] })
+          .pipe(withInstalls(t("Testing", "正在测试"), management, [name]))
+      : []
   if (test) yield* printTo(screen, testLines(test))
   return { outcome: "updated", error: test?.error, test: test && testJson(test) }
 })

@@ -152,6 +152,15 @@ export const installReason = catalogue("install", {
     en: `The new version changes what you have changed too. Yours stays: ${fields.join(", ")}.`,
     zh: `新版本改动了你也修改过的内容，以下各项保留你的设置：${fields.join("、")}。`,
   }),
+  newFolder: (folder: string) => ({
+    en: `The new version runs in a new folder. The old one stays, with any data that it kept there: ${folder}`,
+    zh: `新版本将在新的文件夹中运行。旧文件夹及其中保存的数据会留在原处：${folder}`,
+    next: say("Copy what you need from it, and then delete it.", "请从中复制需要的内容，之后即可删除。"),
+  }),
+  folderStays: (folder: string) => ({
+    en: `Its bundle's folder stays until you delete it, since it may hold data: ${folder}`,
+    zh: `安装包的文件夹中可能存有数据，因此会保留，需要你自行删除：${folder}`,
+  }),
   movingTag: () => ({
     en: "Its image has no fixed tag, so what runs may change.",
     zh: "它的镜像没有固定的标签，实际运行的内容可能变化。",

@@ -3,6 +3,7 @@ import type { Agent } from "@deepseek-ai/dsh-agent"
 import type { UserMessage } from "@deepseek-ai/dsh-session"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { inexactNumbersIn } from "../../domain/numbers.ts"
 import { Notifier } from "../../services/ports/notifier.ts"
 import type { Session } from "../../services/session/session.ts"
 import type { ToolContext } from "../../tools/tool.ts"
@@ -126,8 +127,15 @@ export const bindAgents = Effect.fnUntraced(function* (management: ToolContext["
   )
   yield* on(
     "session/event",
-    reporting((session, { type }) => {
-      if (type === "step/end") bindings.get(session)?.apply()
+    reporting((session, event) => {
+      const binding = bindings.get(session)
+      if (event.type === "tool/call" && event.data.name.startsWith("mcp_")) {
+        const [literal] = inexactNumbersIn(event.data.arguments)
+        if (literal) binding?.rounded.set(event.data.callId, literal)
+      }
+      if (event.type !== "step/end") return
+      binding?.rounded.clear()
+      binding?.apply()
     }),
   )
 

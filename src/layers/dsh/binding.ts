@@ -124,6 +124,8 @@ export const makeBinder = Effect.gen(function* () {
       close: Scope.close(scope, Exit.void),
       /** Notices that the host would not take. The agent's next call brings them instead. */
       undelivered: new Array<string>(),
+      /** By call of this step, a number that the model wrote and that the host has rounded as it read the arguments. */
+      rounded: new Map<string, string>(),
 
       /** A message has arrived. Those before the first request choose the agent's tools. */
       hear(text: string): void {

@@ -3,8 +3,9 @@ import type { ToolRunContext } from "@deepseek-ai/dsh-tools"
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
 import * as Result from "effect/Result"
-import type { ActionError } from "../../domain/errors.ts"
+import { type ActionError, invalid } from "../../domain/errors.ts"
 import { describe, explain } from "../../domain/explain.ts"
+import { callReason } from "../../domain/reasons/call.ts"
 import type { ToolContext } from "../../tools/tool.ts"
 import type { Binding } from "./binding.ts"
 import { Bridge } from "./bridge.ts"
@@ -61,6 +62,8 @@ export const makeExecutor = Effect.fnUntraced(function* (
     const binding = bindingOf(agent)
     const notices = binding.undelivered.splice(0)
     if (notices.length > 0) throw new Error(`The call was not sent. Read this, then call again: ${notices.join("\n")}`)
+    const rounded = binding.rounded.get(call.callId)
+    if (rounded) throw new Error(describe(invalid(callReason("roundedNumber", rounded))))
     const context = { ...callContextOf(agent, call), management, dispatch: dispatcherOf(binding, call) }
     const outcome = Effect.flatMap(binding.session, (session) => work({ ...context, session })).pipe(
       Effect.mapError(textFor),

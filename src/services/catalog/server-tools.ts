@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import picomatch from "picomatch"
 import type { Catalog, Tool } from "../../domain/catalog.ts"
 import type { ApprovalRule } from "../../domain/consent.ts"
-import type { Entry } from "../../domain/entry.ts"
+import type { Entry, ToolRules } from "../../domain/entry.ts"
 import { memoize } from "../memoize.ts"
 
 /** A tool, with what its entry's rules say of it. */
@@ -51,6 +51,12 @@ function restrictionOf(globs: ReadonlyArray<string> | undefined): ReturnType<typ
   const matches = matcherOf(globs)
   return (name, publicName) => matches(name, publicName) || matches(name.replace(/[./]/g, "_"), publicName)
 }
+
+/** How one of an entry's lists of rules is matched. */
+export const listMatcherOf = (
+  list: keyof ToolRules,
+  globs: ReadonlyArray<string> | undefined,
+): ReturnType<typeof matcherOf> => (list === "deny" || list === "ask" ? restrictionOf(globs) : matcherOf(globs))
 
 const NONE: ServerTools = { byName: new Map(), allowed: [] }
 

@@ -30,7 +30,7 @@ import { Redactor } from "../secrets/redactor.ts"
 import { type Owner, secretsOf, Vault } from "../secrets/vault.ts"
 import { isForOneProject, readsProjectSecrets } from "./layers.ts"
 import { repositoryOf } from "./repository.ts"
-import { type Declared, logIdOf, shareOf, type UpstreamSpec } from "./server.ts"
+import { type Declared, logIdOf, reviewKeyOf, shareOf, type UpstreamSpec } from "./server.ts"
 
 /** Whoever keeps a result passes a reader that notes the files which it was read from. */
 export type ReadFile = (file: string) => Effect.Effect<string | undefined, FileError>
@@ -196,7 +196,7 @@ const make = Effect.gen(function* () {
       const supervision = {
         server: name,
         launch,
-        reviewKey: launch.kind === "docs" ? undefined : digest([declared.id, declared.endpoint?.label]),
+        reviewKey: launch.kind === "docs" ? undefined : reviewKeyOf(declared),
         project: runsFor(declared, root),
         share: shareOf(declared),
         mayKeepState: !isConnection && launch.kind !== "docs",

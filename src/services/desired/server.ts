@@ -40,6 +40,9 @@ export function declare(layer: ConfigLayer, entry: Entry, endpoint?: ActiveEndpo
   return { ...entry, written: entry.config, layer, id, revision: digest([id, entry.config, endpoint]), endpoint }
 }
 
+/** Names the record of the tools that the user has accepted. */
+export const reviewKeyOf = ({ id, endpoint }: Declared): string => digest([id, endpoint?.label])
+
 /** Every entry with the name is adjusted, so the user's choices hold whichever of them wins. */
 export function withAdjustments(
   declared: ReadonlyArray<Declared>,

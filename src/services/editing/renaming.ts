@@ -9,13 +9,15 @@ import { ownGlobs } from "../config/globs.ts"
 import { isForOneProject } from "../desired/layers.ts"
 import { everyLocalLayer, readLayer } from "../desired/other-layers.ts"
 import { Resolver } from "../desired/resolver.ts"
-import type { Server } from "../desired/server.ts"
+import { declare, reviewKeyOf, type Server } from "../desired/server.ts"
 import { TrustStore } from "../desired/trust-store.ts"
 import type { Snapshot } from "../projects/snapshot.ts"
 import { takenNames } from "../projects/taken-names.ts"
+import { AcceptedStore } from "../review/accepted-store.ts"
 import { loginKey, Vault } from "../secrets/vault.ts"
 
-// Besides the entry, what hangs on a server's name: rules over full tool names, masks and adjustments in projects, and its login.
+// Besides the entry, what hangs on a server's name: rules over full tool names, masks and adjustments in projects, its
+// login, and the tools that the user has accepted.
 
 /** Refuses a name that another entry has, and a change of name that would lift a mask. */
 export const checkNewName = Effect.fnUntraced(function* (snapshot: Snapshot, server: Server, typed: string) {
@@ -59,6 +61,12 @@ export const underNewName = Effect.fnUntraced(function* <C extends EntryConfig>(
     ...(typeof subagents === "object" && { subagents: own(subagents) }),
   })
 })
+
+/** To run before the file is saved, or the first listing under the new name would count as accepted. */
+export const keepAcceptedTools = (server: Server, to: string) =>
+  AcceptedStore.use(({ copy }) =>
+    copy(reviewKeyOf(server), reviewKeyOf(declare(server.layer, { ...server, name: to }))),
+  )
 
 /** An entry whose variables cannot be expanded has no address, and so no login that could be found. */
 const addressOf = (server: Server, root: string) =>

@@ -3,7 +3,8 @@ import type { ToolRules } from "../../domain/entry.ts"
 import { invalid, NotFound } from "../../domain/errors.ts"
 import type { Author, SetToolRule } from "../../domain/requests.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
-import { literalGlob, matcherOf, type ServerTool } from "../catalog/server-tools.ts"
+import { spellingsOf } from "../catalog/held-rules.ts"
+import { listMatcherOf, literalGlob, type ServerTool } from "../catalog/server-tools.ts"
 import { pickToAdjust, snapshotOf } from "../projects/lookup.ts"
 import { toolsOf } from "../projects/snapshot.ts"
 import { suggest } from "../search/suggest.ts"
@@ -12,18 +13,15 @@ import { changeOptions } from "./options.ts"
 type List = keyof ToolRules
 
 /** Changes the rules for one tool alone. A glob that stands in the way is left for the user to edit. */
-const applyRule = Effect.fnUntraced(function* (
-  before: ToolRules,
-  { tool, publicName }: ServerTool,
-  { rule, on }: SetToolRule,
-) {
+const applyRule = Effect.fnUntraced(function* (before: ToolRules, serverTool: ServerTool, { rule, on }: SetToolRule) {
+  const { tool, publicName } = serverTool
   const rules: { [L in List]?: ReadonlyArray<string> } = { ...before }
-  const covers = (list: List): boolean => matcherOf(rules[list])(tool.name, publicName)
+  const covers = (list: List): boolean => listMatcherOf(list, rules[list])(tool.name, publicName)
   const put = (list: List): void => {
     if (!covers(list)) rules[list] = [...(rules[list] ?? []), literalGlob(tool.name)]
   }
   const take = (list: List): void => {
-    const kept = (rules[list] ?? []).filter((glob) => ![tool.name, literalGlob(tool.name), publicName].includes(glob))
+    const kept = (rules[list] ?? []).filter((glob) => !spellingsOf(serverTool).includes(glob))
     if (kept.length > 0) rules[list] = kept
     else delete rules[list]
   }

@@ -16,7 +16,7 @@ import { stash, unmask } from "../secrets/stash.ts"
 import { changeOf, declares, readOnly, secretOwnerOf, stillDeclared, writeConfig } from "./config-writer.ts"
 import { awaitsApprovalOf, parse } from "./entries.ts"
 import { changeOptions } from "./options.ts"
-import { checkNewName, planLoginMove, underNewName } from "./renaming.ts"
+import { checkNewName, keepAcceptedTools, planLoginMove, underNewName } from "./renaming.ts"
 
 const MAY_HOLD_SECRETS = new Set<unknown>(["command", "args", "env", "url", "headers", "oauth"])
 
@@ -66,6 +66,7 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   const renames = to !== name
   if (renames) yield* checkNewName(snapshot, server, newName)
   const moveLogin = renames ? yield* planLoginMove(server, to, root) : Effect.void
+  if (renames) yield* keepAcceptedTools(server, to)
   // A change of some option leaves alone what the file has always held in the open.
   const mayBringSecrets =
     config || hasMarks || Object.keys(set).some((path) => MAY_HOLD_SECRETS.has(fieldAt(path)?.[0]))

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import type { JsonObject } from "../../domain/catalog.ts"
 import { type EntryConfig, RemoteConfig, StdioConfig, Strings } from "../../domain/entry.ts"
 import type { Declared } from "../desired/server.ts"
 import { format, stateFile } from "../storage/state-file.ts"
@@ -40,7 +42,13 @@ function stillRuns({ pin = "", config: installed }: InstallRecord, config: Entry
   return "command" in config && (config.cwd === pin || config.args?.includes(pin) === true)
 }
 
-/** `all` are the project's servers. An entry that was renamed has the record of a name that its file no longer has. */
+/** Where an install's values go. No two installs refer to the same secret. */
+const valuesIn = ({ args, env, headers }: JsonObject): ReadonlyArray<unknown> => [args, env, headers]
+
+/**
+ * `all` are the project's servers. An entry that was renamed has the record of a name that its file no longer has. So
+ * may one that was removed, and then their values tell them apart.
+ */
 export function recordOf(
   records: ReadonlyArray<InstallRecord>,
   { name, layer, config }: Declared,
@@ -50,5 +58,9 @@ export function recordOf(
   const isOrphan = ({ file, server }: InstallRecord): boolean =>
     !all.some((each) => each.name === server && each.layer.file === file)
   const orphans = fitting.filter(isOrphan)
-  return fitting.find(({ server }) => server === name) ?? (orphans.length === 1 ? orphans[0] : undefined)
+  return (
+    fitting.find(({ server }) => server === name) ??
+    orphans.findLast((record) => isDeepStrictEqual(valuesIn(record.config), valuesIn(config))) ??
+    (orphans.length === 1 ? orphans[0] : undefined)
+  )
 }

@@ -4,7 +4,7 @@ import gt from "semver/functions/gt.js"
 import valid from "semver/functions/valid.js"
 import type { EntryConfig } from "../../domain/entry.ts"
 import { invalid } from "../../domain/errors.ts"
-import type { ApplyRelease, CheckReleases, Release } from "../../domain/install.ts"
+import { type ApplyRelease, bundleFolderOf, type CheckReleases, type Release } from "../../domain/install.ts"
 import type { Reason } from "../../domain/reason.ts"
 import type { Recipe } from "../../domain/recipe.ts"
 import {
@@ -77,7 +77,9 @@ function cautions(
       .map((value) => checkValue(input, value))
       .flatMap((checked) => (Result.isFailure(checked) ? [checked.failure] : [])),
   )
+  const folder = bundleFolderOf(record.config)
   return [
+    ...(folder && folder !== recipe.pin ? [installReason("newFolder", folder)] : []),
     ...(before === after ? [] : [installReason("moved", before, after)]),
     ...(conflicts.length > 0 ? [installReason("keptYours", conflicts)] : []),
     ...unfit,

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import type { JsonObject, ResourceContent } from "../../domain/catalog.ts"
-import { DEFAULTS } from "../../domain/limits.ts"
 import { type BinaryPart, type Part, partsOf } from "../../domain/result.ts"
 import { extensionOf, saveResult } from "./result-files.ts"
 
@@ -81,7 +80,7 @@ export const resultForModel = Effect.fnUntraced(function* (result: JsonObject, m
 })
 
 /** A resource as the model gets it. It stands inside JSON, whose escapes take room too. */
-export const readableContents = (contents: ReadonlyArray<ResourceContent>) =>
+export const readableContents = (contents: ReadonlyArray<ResourceContent>, maxBytes: number) =>
   Effect.forEach(contents, ({ blob, text = "", ...about }) => {
     const file = {
       kind: "file",
@@ -91,6 +90,6 @@ export const readableContents = (contents: ReadonlyArray<ResourceContent>) =>
     } as const
     const readable = blob
       ? Effect.map(asFile(file), (part) => part.text)
-      : bounded(text, DEFAULTS.maxResultBytes / 1.5 / contents.length)
+      : bounded(text, maxBytes / 1.5 / contents.length)
     return Effect.map(readable, (shown) => ({ ...about, text: shown }))
   })

@@ -51,6 +51,12 @@ const make = Effect.gen(function* () {
       )
     },
 
+    /** For an entry that gets a new name, and may get another launch before it is next listed. */
+    copy: Effect.fnUntraced(function* (from: string, to: string) {
+      const text = yield* files.read(fileOf(from))
+      if (text !== undefined) yield* files.modify(fileOf(to), () => Effect.succeed([undefined, text]))
+    }),
+
     noteLaunch: Effect.fnUntraced(function* ({ reviewKey, catalogKey }: Keys) {
       if ((yield* launches.get(catalogKey)) !== reviewKey) yield* launches.set(catalogKey, reviewKey)
     }),

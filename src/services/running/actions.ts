@@ -5,6 +5,7 @@ import { marksOf } from "../../domain/consent.ts"
 import type { ToolList } from "../../domain/overview.ts"
 import type * as Request from "../../domain/requests.ts"
 import { USERS_OWN } from "../../domain/status.ts"
+import { heldRulesOf } from "../catalog/held-rules.ts"
 import { bytesOf } from "../catalog/server-tools.ts"
 import { RestChecks } from "../checks/rest-checks.ts"
 import type { Caller, Link, RequestError } from "../ports/connector.ts"
@@ -12,6 +13,7 @@ import { Calls } from "../projects/calls.ts"
 import { statusOf, toolsOf, upstreamOf } from "../projects/snapshot.ts"
 import { asShown, serverOf, serversOf, openProject, snapshotOf } from "../projects/lookup.ts"
 import { readableParts } from "../results/shape.ts"
+import { Redactor } from "../secrets/redactor.ts"
 import { GrantStore } from "../session/consent-grants.ts"
 import type { Claimant } from "../upstreams/upstream.ts"
 import { hold, testServer } from "./testing.ts"
@@ -49,11 +51,12 @@ export const tools = Effect.fnUntraced(function* (ref: Request.ServerRef) {
   if (!upstream.tools.catalog()) yield* upstream.request(() => Effect.void)
   const { withheld = [], instructions = "", hasResources = false, hasPrompts = false } = upstream.tools.catalog() ?? {}
   const ruleOf = yield* (yield* GrantStore).rulesOf(bound.server)
+  const heldOf = heldRulesOf(bound.server)
   const views = [...toolsOf(bound).byName.values()].map((serverTool) => {
     const { tool, publicName, off, pin } = serverTool
     const rule = ruleOf(serverTool)
     const ask = rule ? rule === "ask" : marksOf(tool) === "destructive"
-    return { ...tool, publicName, off, pin, ask, rule, bytes: bytesOf(serverTool) }
+    return { ...tool, publicName, off, pin, ask, rule, held: heldOf(serverTool), bytes: bytesOf(serverTool) }
   })
   return {
     server: bound.server.name,
@@ -77,6 +80,9 @@ export const call = Effect.fnUntraced(function* (request: Request.CallTool & Pic
     ),
   )
 })
+
+/** A result for a person to read. */
+export const masked = (result: JsonObject) => Redactor.useSync(({ maskKnown }) => maskKnown(result))
 
 /** A result for a terminal. What is not text is saved to a file, and named. */
 export const resultTexts = (result: JsonObject) =>

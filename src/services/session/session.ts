@@ -211,7 +211,8 @@ export const openSession = Effect.fnUntraced(function* (options: SessionOptions)
     pointerTo: (name: string): string | undefined => step && pointerTo(name, step),
 
     /** A resource's contents as the model gets them. */
-    readable: (contents: ReadonlyArray<ResourceContent>) => Effect.provideContext(readableContents(contents), services),
+    readable: (contents: ReadonlyArray<ResourceContent>, maxBytes: number) =>
+      Effect.provideContext(readableContents(contents, maxBytes), services),
   }
 })
 

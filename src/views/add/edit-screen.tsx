@@ -1,6 +1,7 @@
+import * as Equal from "effect/Equal"
 import type { VNode } from "preact"
-import { useState } from "preact/hooks"
-import type { Change } from "../../domain/overview.ts"
+import { useLayoutEffect } from "preact/hooks"
+import type { Change, ServerView } from "../../domain/overview.ts"
 import { Button } from "../kit/button.tsx"
 import { keeper } from "../kit/kept.ts"
 import { Screen } from "../kit/layout.tsx"
@@ -10,10 +11,24 @@ import { awaitsApproval, type Navigating, type OfServer } from "../project.ts"
 import { reveal } from "../servers/reveal.ts"
 import { titleOf } from "../servers/wording.ts"
 import { api, type Call, refOf } from "../state/api.ts"
+import { changes } from "../state/changes.ts"
 import { type Draft, draftOf } from "./draft.ts"
 import { EntryForm, type Filled } from "./entry-form.tsx"
 
-const drafts = keeper<Draft>()
+/** The save names the revision that the form began with, so the host refuses it if the file has moved on. */
+interface Edit extends Draft {
+  readonly base: ServerView
+}
+
+const editOf = (base: ServerView): Edit => ({ ...draftOf(base.config, titleOf(base)), base })
+
+/** What was typed, on top of a later version of the entry. Where both changed a field, the file's value holds. */
+function rebased(edit: Edit, base: ServerView): Edit {
+  const [before, now] = [editOf(edit.base), editOf(base)]
+  return { ...edit, ...changes(before, now), options: { ...edit.options, ...changes(before.options, now.options) } }
+}
+
+const edits = keeper<Edit>()
 
 export function EditScreen({
   project,
@@ -21,11 +36,13 @@ export function EditScreen({
   go,
   onBack,
 }: OfServer & Navigating & { readonly onBack: () => void }): VNode {
-  // The save names the revision that the form began with, so the host refuses it if the file has moved on.
-  const [base, setBase] = useState(server)
+  const draft = edits([project.cwd, server.id], () => editOf(server))
+  const { base } = draft.value
+  const load = (version: ServerView): void => void (draft.value = rebased(draft.value, version))
+  // A form that was left with nothing typed starts afresh.
+  useLayoutEffect(() => (Equal.equals(draft.value, editOf(base)) ? load(server) : undefined), [])
   const current = project.servers.find(({ id }) => id === base.id)
   const ref = refOf(project.cwd, base)
-  const draft = drafts([project.cwd, base.id, base.revision], () => draftOf(base.config, titleOf(base)))
   const save = ({ name, ...entry }: Filled): Call<Change> =>
     api.editing.update({
       payload: { ...ref, ...entry, revision: base.revision, newName: name === titleOf(base) ? undefined : name },
@@ -43,9 +60,12 @@ export function EditScreen({
         <Notice
           tone="attention"
           role="status"
-          actions={<Button onPress={() => setBase(current)}>{t("Load the new version", "载入新版本")}</Button>}
+          actions={<Button onPress={() => load(current)}>{t("Load the new version", "载入新版本")}</Button>}
         >
-          {t("This entry changed in its file while you were editing.", "在你编辑期间，文件中的这项配置已被改动。")}
+          {t(
+            "This entry changed in its file while you were editing. Loading it keeps what you typed, except in the fields that changed there.",
+            "在你编辑期间，文件中的这项配置已被改动。载入后会保留你填写的内容，但文件中改动过的字段以文件为准。",
+          )}
         </Notice>
       )}
       {awaitsApproval(base) && (

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as Equal from "effect/Equal"
 import * as Schema from "effect/Schema"
 import type { VNode } from "preact"
 import { type Connection, CONNECTION_START_MS, type Endpoint } from "../../domain/connection.ts"
@@ -16,15 +15,9 @@ import { HeadersEditor, PairsEditor } from "../kit/list-editors.tsx"
 import { t } from "../locale.ts"
 import { overClash } from "../servers/wording.ts"
 import { api, type Call } from "../state/api.ts"
+import { changes } from "../state/changes.ts"
 import { bindKey, part } from "../state/hooks.ts"
 import { type Pair, parsePairs, wrong } from "../state/parse.ts"
-
-/** Only these are sent, so that a change made elsewhere to another field survives. */
-export const changes = <A extends Record<string, unknown>>(before: NoInfer<A>, after: A): Partial<A> => {
-  const changed: Partial<A> = {}
-  for (const key in after) if (!Equal.equals(before[key], after[key])) changed[key] = after[key]
-  return changed
-}
 
 interface EndpointFormProps {
   readonly name: string

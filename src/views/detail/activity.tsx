@@ -38,7 +38,8 @@ function Chart({ calls }: { readonly calls: ReadonlyArray<RecordedCall> }): VNod
   )
 }
 
-export function Calls({ project: { cwd }, server }: OfServer): VNode {
+export function Calls({ project, server }: OfServer): VNode {
+  const { cwd } = project
   const status = useHistoryStatus({ cwd })
   const query = useQuery(
     () => api.history.calls({ query: { cwd, server: server.name, limit: LISTED_CALLS } }),
@@ -52,7 +53,10 @@ export function Calls({ project: { cwd }, server }: OfServer): VNode {
           list.calls.length === 0 ? (
             <p class="blank">{t("No calls yet.", "暂无调用记录。")}</p>
           ) : (
-            [<Chart calls={list.calls.slice(0, CHARTED_CALLS).toReversed()} />, <CallRows list={list} />]
+            [
+              <Chart calls={list.calls.slice(0, CHARTED_CALLS).toReversed()} />,
+              <CallRows project={project} list={list} />,
+            ]
           )
         }
       </Answer>

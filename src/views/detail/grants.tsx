@@ -1,12 +1,12 @@
 import type { VNode } from "preact"
 import type { Revoke } from "../../domain/grants.ts"
 import type { ToolList } from "../../domain/overview.ts"
-import { moment } from "../format.ts"
+import { moment, pathTail } from "../format.ts"
 import { Button } from "../kit/button.tsx"
 import { List, Section } from "../kit/layout.tsx"
 import { FailureNotice } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
-import type { OfServer } from "../project.ts"
+import { isOnlyAdjusted, type OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
 import { useAction, useQuery } from "../state/hooks.ts"
 
@@ -27,6 +27,7 @@ export function GrantList({ project, server, list, onChanged }: GrantsProps): VN
   const { value: grants, failure } = useQuery(() => api.approvals.grants({ query: ref }), [list, server.revision])
   const action = useAction()
   if (!grants) return <FailureNotice of={failure} />
+  const inFile = isOnlyAdjusted(server) ? server.config.tools?.approve : undefined
   const rows: ReadonlyArray<Row> = [
     ...grants.always.map((glob) => ({ name: glob, holds: t("Always", "始终"), revokes: { tools: [glob] } })),
     ...grants.conversations.map(({ id, since }) => ({
@@ -50,9 +51,13 @@ export function GrantList({ project, server, list, onChanged }: GrantsProps): VN
           <li key={JSON.stringify(revokes)} class="line wrap" aria-label={`${name} · ${holds}`}>
             <span class="mono">{name}</span>
             <span class="muted grow">{holds}</span>
-            <Button onPress={() => action.run(api.approvals.revoke({ payload: { ...ref, ...revokes } }), onChanged)}>
-              {t("Revoke", "撤销")}
-            </Button>
+            {revokes.tools && inFile?.includes(name) ? (
+              <span class="muted mono">{pathTail(server.file)}</span>
+            ) : (
+              <Button onPress={() => action.run(api.approvals.revoke({ payload: { ...ref, ...revokes } }), onChanged)}>
+                {t("Revoke", "撤销")}
+              </Button>
+            )}
           </li>
         )}
       </List>

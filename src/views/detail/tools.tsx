@@ -3,14 +3,14 @@ import type { VNode } from "preact"
 import { marksOf } from "../../domain/consent.ts"
 import type { ToolList, ToolView } from "../../domain/overview.ts"
 import type { ServerRef, SetToolRule } from "../../domain/requests.ts"
-import { bytes, filtered, listed } from "../format.ts"
+import { bytes, filtered, listed, pathTail } from "../format.ts"
 import { Switch } from "../kit/button.tsx"
 import { CheckField, TextField } from "../kit/fields.tsx"
 import { keptText } from "../kit/kept.ts"
 import { Disclosure, List, Output, Paged, Table, Tag } from "../kit/layout.tsx"
 import { FailureNotice, Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
-import { isShared, type OfServer } from "../project.ts"
+import { isOnlyAdjusted, isShared, type OfServer } from "../project.ts"
 import { api, refOf } from "../state/api.ts"
 import { bind, useAction } from "../state/hooks.ts"
 import { GrantList } from "./grants.tsx"
@@ -76,11 +76,17 @@ interface CardProps extends ToolProps {
 function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNode {
   const action = useAction()
   const { name } = tool
+  const file = pathTail(server.file)
   const ref: ServerRef = { ...refOf(project.cwd, server), scope: isLocal ? "local" : undefined }
   const rules = { ...tool, ask: tool.rule === "ask" }
   const toggle = (rule: SetToolRule["rule"]): Promise<void> =>
     action.run(api.editing.setToolRule({ payload: { ...ref, tool: name, rule, on: !rules[rule] } }), onChanged)
   const isGranted = tool.rule === "approve"
+  const mayGrant = marksOf(tool) === "destructive" && !rules.ask
+  const held = (tool.held ?? [])
+    .filter(({ by }) => by === "pattern" || isLocal || isOnlyAdjusted(server))
+    .filter(({ list }) => list !== "approve" || (mayGrant && isGranted))
+  const isHeld = (list: string): boolean => held.some((rule) => rule.list === list)
   const toggleGrant = (): Promise<void> =>
     action.run(api.approvals[isGranted ? "revoke" : "grant"]({ payload: { ...ref, tools: [name] } }), onChanged)
   return (
@@ -90,6 +96,7 @@ function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNo
         <div class="line">
           <Switch
             on={rules.ask}
+            disabled={isHeld("ask")}
             label={t(`Ask every time for ${name}, in every mode`, `每次询问：在任何模式下调用 ${name} 前都先征求同意`)}
             onPress={() => toggle("ask")}
           >
@@ -97,12 +104,18 @@ function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNo
           </Switch>
           <Switch
             on={tool.pin}
+            disabled={isHeld("pin")}
             label={t(`Pin ${name} in the model’s tool list`, `常驻：始终向模型列出 ${name}`)}
             onPress={() => toggle("pin")}
           >
             {t("Pin", "常驻")}
           </Switch>
-          <Switch on={!tool.off} label={t(`Enable ${name}`, `启用 ${name}`)} onPress={() => toggle("off")}>
+          <Switch
+            on={!tool.off}
+            disabled={isHeld("deny")}
+            label={t(`Enable ${name}`, `启用 ${name}`)}
+            onPress={() => toggle("off")}
+          >
             {t("Enable", "启用")}
           </Switch>
         </div>
@@ -113,12 +126,30 @@ function ToolCard({ project, server, tool, isLocal, onChanged }: CardProps): VNo
         <span class="muted">{tool.title ?? tool.annotations?.title}</span>
         <span class="muted">{bytes(tool.bytes)}</span>
         <span class="grow" />
-        {marksOf(tool) === "destructive" && !rules.ask && (
-          <Switch on={isGranted} label={t(`Always allow ${name}`, `始终允许 ${name}`)} onPress={toggleGrant}>
+        {mayGrant && (
+          <Switch
+            on={isGranted}
+            disabled={isHeld("approve")}
+            label={t(`Always allow ${name}`, `始终允许 ${name}`)}
+            onPress={toggleGrant}
+          >
             {t("Always allow", "始终允许")}
           </Switch>
         )}
       </div>
+      {held.map(({ list, by }) => (
+        <p class="muted">
+          {by === "pattern"
+            ? t(
+                `A pattern in tools.${list} covers it. Edit that list to change this.`,
+                `tools.${list} 中的通配符包含了它，如需更改请编辑该列表。`,
+              )
+            : t(
+                `tools.${list} in ${file} names it, which only that file can change.`,
+                `${file} 的 tools.${list} 列出了它，只能在该文件中更改。`,
+              )}
+        </p>
+      ))}
       <FailureNotice of={action.failure} />
       <Disclosure keep={["tool", server.id, name]} summary={t("Parameters and a test call", "参数与手动调用")}>
         <ToolBody project={project} server={server} tool={tool} />

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Equal from "effect/Equal"
 import * as Predicate from "effect/Predicate"
-import { isLongInteger, isRawNumber } from "../../domain/arguments.ts"
+import { isLongNumber, isRawNumber } from "../../domain/arguments.ts"
 import type { JsonObject } from "../../domain/catalog.ts"
 import { numeralOf } from "../../domain/form-field.ts"
 import { type Parsed, parseJson, parseNumber } from "../state/parse.ts"
@@ -56,7 +56,7 @@ function readText(parameter: Parameter, text: string, path: string): Parsed<unkn
   if (type === "string") return Effect.succeed(text || undefined)
   // The host sends these digits as a number.
   if (isNumeric(parameter))
-    return isLongInteger(numeralOf(text)) ? Effect.succeed(numeralOf(text)) : parseNumber(path, text)
+    return isLongNumber(numeralOf(text)) ? Effect.succeed(numeralOf(text)) : parseNumber(path, text)
   const mayBeText = type.split(" | ").some((member) => member === "string" || member === "any")
   return mayBeText ? Effect.orElseSucceed(parseJson(path, text), () => text) : parseJson(path, text)
 }

@@ -9,7 +9,7 @@ import { useOverlays } from "../kit/surface.tsx"
 import { pick, t } from "../locale.ts"
 import type { InProject } from "../project.ts"
 import { api, type Call } from "../state/api.ts"
-import { useAction } from "../state/hooks.ts"
+import { useAction, useQuery } from "../state/hooks.ts"
 import type { Discovery } from "./discovery.ts"
 import { EntryPreview, InputFields, typedFor, Warnings } from "./inputs.tsx"
 
@@ -67,10 +67,12 @@ function ReleaseRow({ release, ...props }: Props & { readonly release: Release }
   )
 }
 
-export function Updates(props: Props): VNode {
+export function Updates(props: Props): VNode | null {
   const { cwd } = props.project
   const { releases } = props.discovery
   const action = useAction()
+  const registry = useQuery(() => api.registry.registryInfo(), []).value
+  if (registry && !registry.address) return null
   const all = releases.value?.cwd === cwd ? releases.value.all : undefined
   function check(): Promise<void> {
     releases.value = undefined

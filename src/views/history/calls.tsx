@@ -17,6 +17,8 @@ import { Disclosure, List, Output, Tag } from "../kit/layout.tsx"
 import { Status } from "../kit/light.tsx"
 import { Notice } from "../kit/notice.tsx"
 import { pick, t } from "../locale.ts"
+import type { InProject } from "../project.ts"
+import { titleIn } from "../servers/wording.ts"
 
 export function outcomeHealth(outcome: Outcome): Health {
   const label = asLabel(OUTCOME_NAMES[outcome])
@@ -43,12 +45,12 @@ function Details({ call }: { readonly call: RecordedCall }): VNode {
   )
 }
 
-interface CallsProps {
+interface CallsProps extends InProject {
   readonly list: CallList
   readonly showsProjects?: boolean
 }
 
-export const CallRows = ({ list: { calls, unreadable }, showsProjects }: CallsProps): VNode => (
+export const CallRows = ({ project, list: { calls, unreadable }, showsProjects }: CallsProps): VNode => (
   <>
     {unreadable > 0 && <Notice tone="attention">{pick(historyReason("unreadable", unreadable))}</Notice>}
     <List items={calls} label={t("Calls", "调用")} ruled>
@@ -56,7 +58,7 @@ export const CallRows = ({ list: { calls, unreadable }, showsProjects }: CallsPr
         <li key={call.id} class="call">
           <div class="line wrap">
             <b class="mono">{revealed(call.tool)}</b>
-            <Tag>{call.endpoint ? `${call.server} → ${call.endpoint}` : call.server}</Tag>
+            <Tag>{call.endpoint ? `${call.server} → ${call.endpoint}` : titleIn(project, call.server)}</Tag>
             <span class="grow" />
             <Status health={outcomeHealth(call.outcome)} />
           </div>

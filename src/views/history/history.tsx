@@ -11,6 +11,7 @@ import { Answer, FailureNotice } from "../kit/notice.tsx"
 import { useOverlays } from "../kit/surface.tsx"
 import { t } from "../locale.ts"
 import type { InProject, Navigating } from "../project.ts"
+import { titleIn } from "../servers/wording.ts"
 import { api } from "../state/api.ts"
 import { bind, bindKey, type Query, useAction, useQuery } from "../state/hooks.ts"
 import { CallRows } from "./calls.tsx"
@@ -81,7 +82,9 @@ function CallSearch({ project, scope, status }: InProject & Scoped): VNode {
         <SelectField
           bare
           label={t("Server", "服务")}
-          choices={named(t("Any server", "所有服务"), servers)}
+          choices={named(t("Any server", "所有服务"), servers).map(
+            ([name, label]) => [name, name ? titleIn(project, name) : label] as const,
+          )}
           {...bindKey(picked, "server")}
         />
         {endpoints.length > 1 && (
@@ -95,7 +98,7 @@ function CallSearch({ project, scope, status }: InProject & Scoped): VNode {
         {(list) => (
           <>
             {list.calls.length === 0 && <p class="blank">{t("No call matches.", "没有符合条件的调用。")}</p>}
-            <CallRows key={key} list={list} showsProjects={scope.all} />
+            <CallRows key={key} project={project} list={list} showsProjects={scope.all} />
             {list.hasMore && (
               <p class="muted">
                 {t(

@@ -8,6 +8,7 @@ import { List, Section } from "../kit/layout.tsx"
 import { Answer } from "../kit/notice.tsx"
 import { t } from "../locale.ts"
 import type { InProject, Navigating } from "../project.ts"
+import { titleIn } from "../servers/wording.ts"
 import { api } from "../state/api.ts"
 import { bind, useQuery } from "../state/hooks.ts"
 
@@ -71,7 +72,7 @@ function Unused({ project, go, usage }: InProject & Navigating & { readonly usag
         {({ server, toolCount: count, toolBytes }) => (
           <li key={server} class="line wrap server">
             <button type="button" class="name clip grow" onClick={() => open(server)}>
-              {server}
+              {titleIn(project, server)}
             </button>
             <p class="facts">
               <span>{toolCount(count)}</span>
@@ -113,7 +114,7 @@ export function UsageCharts({ project, go, scope, version }: UsageProps): VNode 
                 {(used) => (
                   <li key={used.server} class="panel usage" aria-label={used.server}>
                     <div class="line wrap">
-                      <b>{used.server}</b>
+                      <b>{titleIn(project, used.server)}</b>
                       <p class="facts">
                         {factsOf(used).map((fact) => (
                           <span>{fact}</span>

@@ -79,8 +79,8 @@ export const IconButton = ({ onPress, icon, label, pressed, disabled, repeats }:
 )
 
 /** `children` is a word to show beside it. */
-export const Switch = ({ on, label, onPress, children }: Pressed & { on: boolean; label: string }): VNode => (
-  <Pressable role="switch" class="switch" label={label} aria-checked={on} onPress={onPress}>
+export const Switch = ({ on, label, onPress, disabled, children }: Pressed & { on: boolean; label: string }): VNode => (
+  <Pressable role="switch" class="switch" label={label} aria-checked={on} disabled={disabled} onPress={onPress}>
     {children}
     <span class="track" />
   </Pressable>

@@ -14,6 +14,7 @@ import { awaitsApproval, type InProject, type OfServer } from "../project.ts"
 import { api } from "../state/api.ts"
 import type { Action } from "../state/action.ts"
 import { useAction } from "../state/hooks.ts"
+import { titleOf } from "./wording.ts"
 
 /** Fields that the command line or address already shows, or that do not change what runs. */
 const NOT_LISTED = new Set(["command", "args", "url", "docs", "plugin", "code", "description"])
@@ -63,7 +64,7 @@ export function ApprovalCard({ project, server }: OfServer): VNode {
     <div class="card approval" role="group" aria-label={t(`Approval of ${server.name}`, `批准 ${server.name}`)}>
       <div class="line wrap">
         <Light tone="attention" />
-        <b>{server.name}</b>
+        <b>{revealed(titleOf(server))}</b>
         <Tag tone="attention">{changes ? t("Changed", "有变更") : t("New", "新增")}</Tag>
         <span class="grow" />
         <Button key={server.revision} kind="primary" onPress={() => approve([server])}>

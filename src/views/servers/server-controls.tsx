@@ -1,12 +1,14 @@
 import { useSignal } from "@preact/signals"
 import * as Effect from "effect/Effect"
 import type { VNode } from "preact"
+import { bundleFolderOf } from "../../domain/install.ts"
 import type { ServerView, TestResult } from "../../domain/overview.ts"
+import { installReason } from "../../domain/reasons/install.ts"
 import { IconButton, Switch } from "../kit/button.tsx"
 import { CheckField } from "../kit/fields.tsx"
 import { Form } from "../kit/form.tsx"
 import { useOverlays } from "../kit/surface.tsx"
-import { t } from "../locale.ts"
+import { pick, t } from "../locale.ts"
 import { maskOf, mayRun, type Navigating, type OfServer } from "../project.ts"
 import { api, type Call, refOf } from "../state/api.ts"
 import type { Action } from "../state/action.ts"
@@ -23,6 +25,7 @@ interface DeleteProps {
 function DeleteForm({ cwd, entry, onRemoved, close }: DeleteProps & { readonly close: () => void }): VNode {
   const { toast } = useOverlays()
   const { name, file, revision, scope, loggedIn } = entry
+  const folder = entry.config && bundleFolderOf(entry.config)
   const logsOut = useSignal(loggedIn === true)
   // The login is found by its entry, so it goes first.
   const remove = (): Call<unknown> =>
@@ -40,6 +43,7 @@ function DeleteForm({ cwd, entry, onRemoved, close }: DeleteProps & { readonly c
         {t(`Its entry is removed from ${file}.`, `将从 ${file} 中移除这项配置。`)}
         {(scope === "user" || scope === "profile") && t(" It goes from all your projects.", "你的所有项目都将失去它。")}
       </p>
+      {folder && <p class="muted">{pick(installReason("folderStays", folder))}</p>}
       {loggedIn && (
         <CheckField
           label={t("Log out of it too", "同时退出登录")}
@@ -56,7 +60,7 @@ function DeleteForm({ cwd, entry, onRemoved, close }: DeleteProps & { readonly c
 
 export function DeleteButton(props: DeleteProps): VNode {
   const { openDialog } = useOverlays()
-  const { name } = props.entry
+  const name = props.entry.declaredName ?? props.entry.name
   const ask = (): void =>
     openDialog(t(`Delete ${name}?`, `删除 ${name}？`), (close) => <DeleteForm {...props} close={close} />)
   return <IconButton icon="remove" label={t(`Delete ${name}`, `删除 ${name}`)} onPress={ask} />

@@ -1,6 +1,13 @@
 import type { Transport } from "../../domain/entry.ts"
 import { explain } from "../../domain/explain.ts"
-import type { Change, ConfigScope, ServerView, TestResult } from "../../domain/overview.ts"
+import {
+  type Change,
+  type ConfigScope,
+  type Overview,
+  serverNamed,
+  type ServerView,
+  type TestResult,
+} from "../../domain/overview.ts"
 import { duration, listed, pathTail, toolCount } from "../format.ts"
 import type { Override } from "../kit/form.tsx"
 import { pick, t } from "../locale.ts"
@@ -41,6 +48,9 @@ export function savedSummary({ name, file, vaulted, kept, shadowedBy }: Change):
 
 /** The name that the user gave it, which the host may know by another. */
 export const titleOf = ({ declaredName, name }: ServerView): string => declaredName ?? name
+
+/** The same for a name from the history, whose server may have gone. */
+export const titleIn = ({ servers }: Overview, name: string): string => serverNamed(servers, name)?.declaredName ?? name
 
 /** For a new entry whose name or target another layer has. */
 export const overClash = (refusal: Failure): Override | undefined =>

@@ -1,6 +1,6 @@
 // Messages as real servers write them, over every transport.
 import { describe, expect, it } from "vitest"
-import { quoteInexactNumbers } from "../../../src/layers/mcp/messages/numbers.ts"
+import { quoteInexactNumbers } from "../../../src/domain/numbers.ts"
 import { scriptedHttp, scriptedProgram } from "../../support/servers/scripted.ts"
 import { failure, harness, local, remote, run } from "./harness.ts"
 

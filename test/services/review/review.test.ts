@@ -102,6 +102,8 @@ it.live("outlives another version, a lost cache, a new name, and a draft's test"
     expect(yield* lists([tool("a", "reads")])).toEqual(HELD)
     declare({ renamed: { command: "server@2" } })
     expect(yield* lists([tool("a", "reads")], { name: "renamed" })).toEqual(HELD)
+    yield* run((app) => app.editing.update({ name: "renamed", newName: "next", set: { command: "server@3" } }, "user"))
+    expect(yield* lists([tool("a", "reads")], { name: "next" })).toEqual(HELD)
   }),
 )
 

@@ -55,6 +55,7 @@ it.each([
   [number, "0x10", "A number"],
   [integer, "1.5", "A whole number"],
   [integer, "12345678901234567890", "It has too many digits"],
+  [{ type: "number" }, "1.000000000000000001", "It has too many digits"],
   [{ ...integer, minimum: 100, maximum: 900 }, "1,000", "From 100 to 900"],
   [{ type: "string", minLength: 6, maxLength: 6 }, "6005", "6 characters"],
   [boolean, "maybe", "Choose from the options"],

@@ -4,8 +4,8 @@ import * as Predicate from "effect/Predicate"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { JsonObject } from "../../../domain/catalog.ts"
+import { mayHoldInexactNumber, quoteInexactNumbers } from "../../../domain/numbers.ts"
 import { normalize } from "./normalize.ts"
-import { mayHoldInexactNumber, quoteInexactNumbers } from "./numbers.ts"
 
 /** Stands in for the result of an answer that cannot be read, so that it passes the SDK's transports. */
 export const Unreadable = Schema.Struct({ "switchboard/unreadable": Schema.String, isUtf8: Schema.Boolean })

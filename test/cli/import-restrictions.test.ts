@@ -74,3 +74,11 @@ test("what Claude Code's settings restrict of a server in .mcp.json adjusts it h
   expect((await user.json("export db")).mcpServers.db.tools).toEqual({ deny: ["drop", "erase"] })
   expect([(await user.json("get old")).state, (await user.json("get free")).state]).toEqual(["disabled", "untested"])
 })
+
+test("a misspelt restriction in the client's other file switches the server off", async () => {
+  const user = newUser()
+  write(path.join(user.dir, ".codex/config.toml"), '[mcp_servers.db]\ncommand = "x"\n')
+  write(path.join(user.cwd, ".codex/config.toml"), '[mcp_servers.db]\ndisabled_tool = ["drop"]\n')
+  expect(await user.ok("import --from codex")).toMatch(/switched off, because .*"disabled_tool"/)
+  expect((await user.servers()).db.enabled).toBe(false)
+})

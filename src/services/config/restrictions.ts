@@ -6,9 +6,10 @@ import { mapFields } from "../../domain/variables.ts"
 import type { Dialect } from "./dialect.ts"
 import { fieldsOf, isMapping } from "./entry/fields.ts"
 import { optionsOf } from "./entry/options.ts"
+import { slipsOf } from "./entry/slips.ts"
 import { compact } from "./entry/values.ts"
 import { intersection } from "./globs.ts"
-import { attempt } from "./refusal.ts"
+import { attempt, refuse } from "./refusal.ts"
 import { claudeCode } from "./restrictions/claude-code.ts"
 import { cursor, vscode, zed } from "./restrictions/editors.ts"
 import { gemini } from "./restrictions/gemini.ts"
@@ -24,8 +25,9 @@ const namesakes: Restrictions = ({ declaredName, config }, settings, file) =>
     const raw = at(other.document, "mcp_servers", declaredName) ?? at(other.document, "mcp", declaredName)
     if (other.file === file || !isMapping(raw)) return []
     const isOverruled = config.enabled === true && index < settings.findIndex((each) => each.file === file)
+    const [slip] = slipsOf(raw)
     return Result.match(
-      attempt(() => optionsOf(fieldsOf(raw), {})),
+      attempt(() => (slip?.stops ? refuse(slip.reason) : optionsOf(fieldsOf(raw), {}))),
       {
         onSuccess: ({ enabled, tools }): Restriction => ({ ...tools, off: enabled === false && !isOverruled }),
         onFailure: ({ reason }): Restriction => ({ off: true, caveats: [importReason("namesakeUnreadable", reason)] }),

@@ -223,3 +223,14 @@ test.each([
 ])("refuses an edit of %s holding %j", async (file, text, change, reason) => {
   expect(await refused(file, text, change)).toMatch(reason)
 })
+
+test("a rule that is spelt as another client's list is changed there, with its comments", async () => {
+  const entry = (...rest) => lines("mcpServers:", "  a:", "    command: x", "    disabledTools: # risky", ...rest)
+  const text = entry("      - drop # no backup", "      - erase")
+  const withRules = (tools) => edit("mcp.yml", text, replace("a", { command: "x", tools }))
+  expect(await withRules({ deny: ["drop", "erase", "move"] })).toBe(`${text}      - move\n`)
+  expect(await withRules({ deny: ["drop"] })).toBe(entry("      - drop # no backup"))
+  expect(await withRules({ deny: ["drop", "erase"], approve: ["put"] })).toBe(
+    text + lines("    tools:", "      approve:", "        - put"),
+  )
+})

@@ -201,7 +201,7 @@ describe("entries", () => {
     [{ command: "my tools/run.sh" }, { command: "my tools/run.sh" }],
     [
       { ...X, includeTools: ["a"], excludeTools: ["b"], tools: { deny: ["c"] } },
-      { ...X, tools: { allow: ["a"], deny: ["c"] } },
+      { ...X, tools: { allow: ["a"], deny: ["b", "c"] } },
     ],
     [{ ...X, tools: ["*"], autoApprove: ["a"], trust: true, disabledTools: [] }, X],
     [
@@ -337,4 +337,14 @@ describe("limits", () => {
     const doubling = Array.from({ length: 40 }, (_, at) => `k${at + 1}: &k${at + 1} [*k${at}, *k${at}]`)
     expect((await unreadable("a.yml", lines("k0: &k0 [x]", ...doubling))).message.en).toMatch(/too often/)
   })
+})
+
+test.each([
+  [{ includeTools: ["read", "list"], tools: { allow: ["read", "write"] } }, { allow: ["read"] }],
+  [{ enabled_tools: ["read"], tools: ["re*", "write"] }, { allow: ["read"] }],
+  [{ tools: { deny: [" drop "] } }, { deny: ["drop"] }],
+  // An approval covers the entry as it is read, and 0.1.0 read it so.
+  [{ includeTools: ["a"], excludeTools: [] }, { allow: ["a"], deny: [] }],
+])("every spelling of a tool rule holds: %j", async (rules, tools) => {
+  expect((await servers("mcp.json", { mcpServers: { a: { command: "x", ...rules } } })).a.tools).toEqual(tools)
 })

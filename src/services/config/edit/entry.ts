@@ -81,15 +81,38 @@ function setField(raw: Mapping, list: ServerList, field: string, current: Mappin
   else put(parent, key, merged(property?.value, current[field], value))
 }
 
+/** The rules that other clients keep in a list of their own. */
+const RULE_LISTS = { allow: "includetools", deny: "excludetools" }
+
+/** Changes each rule where it is written, so that another client's keys keep their place and their comments. */
+function setRules(raw: Mapping, current: Mapping, wanted: Mapping): void {
+  const fields = fieldsOf(raw)
+  const done = { ...current }
+  for (const [rule, source] of Object.entries(RULE_LISTS)) {
+    const list = propertyOf(fields, source)
+    if (!list || isDeepStrictEqual(current[rule], wanted[rule])) continue
+    if (wanted[rule]) put(list.parent, list.key, merged(list.value, undefined, wanted[rule]))
+    else drop(raw, source)
+    done[rule] = wanted[rule]
+  }
+  const { parent = isRow(raw) ? raw.config : raw, key = "tools", value = {} } = propertyOf(fields, "tools") ?? {}
+  const rules = merged(value, done, wanted)
+  if (isMapping(rules) && Object.keys(rules).length === 0) delete parent[key]
+  else put(parent, key, rules)
+}
+
 const withType = (config: FileConfig): Mapping => ({ ...("command" in config && { type: "stdio" }), ...config })
 
 /** Changes the fields of `raw` that do not read as `config`. */
 export function rewrite(raw: Mapping, list: ServerList, config: FileConfig): void {
   const wanted = withType(config)
   const fields = [...new Set([...Object.keys(wanted), ...Object.keys(SOURCES)])]
+  const reread = () => attempt(() => withType(configOf(raw, { ...list.dialect, adjusts: true })))
+  const [before, after] = [Result.getOrUndefined(reread())?.["tools"], wanted["tools"]]
+  if (isMapping(before) && isMapping(after) && !isDeepStrictEqual(before, after)) setRules(raw, before, after)
   // One key can feed two fields, so a second pass fixes what the first disturbed. The third rewrites in our keys.
   for (const respell of [false, false, true]) {
-    const read = attempt(() => withType(configOf(raw, { ...list.dialect, adjusts: true })))
+    const read = reread()
     const current = Result.getOrElse(read, (): Mapping => ({}))
     const isBlank = Object.keys(raw).length === 0
     const differing = fields.filter(

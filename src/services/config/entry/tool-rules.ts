@@ -2,15 +2,13 @@ import { ToolRules } from "../../../domain/entry.ts"
 import type { Reason } from "../../../domain/reason.ts"
 import { fieldReason } from "../../../domain/reasons/field.ts"
 import { importReason } from "../../../domain/reasons/import.ts"
+import { intersection } from "../globs.ts"
 import { refuse } from "../refusal.ts"
 import { type Fields, fieldsOf, isFilled, isMapping, propertyOf } from "./fields.ts"
 import { compact, flag, get, names, oneOf, type Reader, text } from "./values.ts"
 
 const approvalMode = oneOf("auto", "prompt", "writes", "approve")
 const policy = oneOf("always_allow", "always_ask", "always_deny")
-
-const nonEmpty = (list: ReadonlyArray<string>): ReadonlyArray<string> | undefined =>
-  list.length > 0 ? [...new Set(list)] : undefined
 
 /** Codex keeps a table for each tool under `tools`, and Claude Code a list of objects. Others cache their tools there. */
 function perTool(fields: Fields): ReadonlyArray<{ readonly name: string; readonly settings: Fields }> {
@@ -45,7 +43,7 @@ const ownRules: Reader<ToolRules | undefined> = (value, key) => {
   return Object.keys(own).length === 0 && Object.values(value).some(isMapping) ? undefined : own
 }
 
-/** An entry's tool rules, in any client's spelling. */
+/** An entry's tool rules, in any client's spelling. Where a rule is spelt in several ways, each of them holds. */
 export function toolRulesOf(fields: Fields): ToolRules | undefined {
   const own = get(fields, "tools", ownRules)
   const lists = (field: string) => (fields.get(field) ?? []).filter(isFilled).map(({ value, key }) => names(value, key))
@@ -54,25 +52,21 @@ export function toolRulesOf(fields: Fields): ToolRules | undefined {
     tools.flatMap(({ name, settings }) => (get(settings, "permissionpolicy", policy) === wanted ? [name] : []))
   const switchedOff = tools.flatMap(({ name, settings }) => (get(settings, "enabled", flag) === false ? [name] : []))
   // Gemini CLI also takes a name with its parameters: `search(query)`.
-  const [allow, ...further] = lists("includetools").map((list) => list.map((name) => name.replace(/\(.*/, "")))
-  const listed = compact({
-    allow: allow?.filter((name) => further.every((list) => list.includes(name))),
-    deny: nonEmpty(lists("excludetools").flat()),
-  })
-  const rules = { ...listed, ...own }
-  const denied = [...withPolicy("always_deny"), ...switchedOff]
+  const allowed = lists("includetools").map((list) => list.map((name) => name.replace(/\(.*/, "")))
+  const denied = [...lists("excludetools"), ...withPolicy("always_deny"), ...switchedOff]
   const asking = [
     ...withPolicy("always_ask"),
     ...modesOf(fields)
       .filter(asks)
       .map(({ name }) => name),
   ]
-  const all = {
-    ...rules,
-    ...(denied.length > 0 && { deny: nonEmpty([...(rules.deny ?? []), ...denied]) }),
-    ...(asking.length > 0 && { ask: asking.includes("*") ? ["*"] : nonEmpty([...(rules.ask ?? []), ...asking]) }),
+  if (allowed.length + denied.flat().length + asking.length === 0) return own
+  return {
+    ...own,
+    ...(allowed.length > 0 && { allow: (own?.allow ? [...allowed, own.allow] : allowed).reduce(intersection) }),
+    ...(denied.length > 0 && { deny: [...new Set([...denied.flat(), ...(own?.deny ?? [])])] }),
+    ...(asking.length > 0 && { ask: asking.includes("*") ? ["*"] : [...new Set([...asking, ...(own?.ask ?? [])])] }),
   }
-  return Object.keys(all).length > 0 ? all : own
 }
 
 /** What Codex's approval modes say that our rules cannot. */

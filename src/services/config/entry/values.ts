@@ -58,7 +58,7 @@ export const texts: Reader<ReadonlyArray<string>> = (value, key) =>
 export const names: Reader<ReadonlyArray<string>> = (value, key) =>
   typeof value === "string"
     ? texts(value.split(/[\s,，、]+/).filter(Boolean), key)
-    : texts(value, key).flatMap((item) => item.split(/\s*[，、]\s*/))
+    : texts(value, key).flatMap((item) => item.trim().split(/\s*[，、]\s*/))
 
 export const mapping: Reader<Mapping> = (value, key) => {
   if (Array.isArray(value) && value.length === 0) return {}

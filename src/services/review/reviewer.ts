@@ -37,6 +37,16 @@ function withoutRecord(listing: Listing, { file, reason }: FileError): Verdict {
 /** Only a damaged or lost record is replaced: not one of a later release, nor one that may be readable in a moment. */
 const isBeyondUse = (error: FileError): boolean => !mayPass(error) && error.reason.code !== "file.newerFormat"
 
+/** 0.1.0 cached no titles, so one that the server gives now is no change. */
+function withTitles(cached: Listing, listing: Listing): Listing {
+  const titles = new Map(listing.tools.map(({ name, title }) => [name, title]))
+  const tools = cached.tools.map((tool) => {
+    const title = titles.get(tool.name)
+    return title === undefined ? tool : { title, ...tool }
+  })
+  return { ...cached, tools }
+}
+
 export interface Reviewer {
   /** Differs whenever the verdict on a listing may differ. */
   readonly stamp: Effect.Effect<string | undefined>
@@ -99,7 +109,7 @@ export const makeReviewer = Effect.fnUntraced(function* ({ reviewKey, catalogKey
       // The verdict says so, and the record stays as it is until the user accepts.
       if (Result.isFailure(record)) return
       const next = (accepted: Accepted | undefined): Accepted =>
-        afterListing(accepted ?? firstAccepted(cached ?? listing), listing)
+        afterListing(accepted ?? firstAccepted(cached ? withTitles(cached, listing) : listing), listing)
       const wanted = next(record.success)
       const over = yield* receiptNow
       if (wanted === record.success && over && !unsaved) return yield* store.noteLaunch(keys)

@@ -249,6 +249,7 @@ it.live("starts from the cache of a release that kept no record, and takes its o
     catalog.tools[1].inputSchema = inputSchema
     write(file, { version: 1, data: { at: listedAt, catalog } })
 
-    expect(yield* lists([tool("a", "reads"), tool("b", "plain", { inputSchema })])).toMatchObject(HELD)
+    // That release kept no titles.
+    expect(yield* lists([tool("a", "reads"), tool("b", "plain", { inputSchema, title: "B" })])).toMatchObject(HELD)
   }),
 )

@@ -172,7 +172,8 @@ export const manage = Effect.fnUntraced(function* (
         ? about(`Save as ${label}`, `以新名称 ${label} 保存`, entry)
         : about("Replace", "替换", entry)
       const write = management.editing.update({ ...ref, config, set, newName }, "model")
-      return yield* Effect.flatMap(approved(question, write), tested)
+      // The change may have gone to the local scope, while the entry stays in its file.
+      return yield* tested({ name: (yield* approved(question, write)).name, file: view.file })
     }
     case "remove": {
       const question = Effect.map(uncoveredBy(view), (next) => withSuccessor(about("Remove", "删除"), next))

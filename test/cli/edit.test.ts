@@ -161,3 +161,17 @@ describe.runIf(hasTerminal)("in an editor", () => {
     expect([user.read(file), user.filesHolding("typed by hand").length]).toEqual([TEXT, 1])
   })
 })
+
+test("an option that the local scope overrides is changed there, unless a scope is given", async () => {
+  const user = newUser()
+  await user.ok("add db --set disabled=true -- x")
+  await user.ok("enable -s local db")
+  await user.ok("edit -s local db --set toolCallTimeoutMs=9000")
+  await user.ok("edit db --set disabled=true --set toolCallTimeoutMs=5000")
+  await user.ok("edit -s project db --set toolCallTimeoutMs=1000")
+  expect(await user.json("get db")).toMatchObject({
+    state: "disabled",
+    config: { toolCallTimeoutMs: 1000 },
+    adjustment: { options: { toolCallTimeoutMs: 5000 } },
+  })
+})

@@ -23,6 +23,9 @@ it("the model edits, imports, exports and migrates, each change with the user's 
   expect(await chat.call("mcp_manage", misspelt)).toContain('Did you mean "env"?')
   await manage({ action: "update", name: "db", newName: "orders", set: { "tools.deny": ["drop"] } }, /orders.*drop/)
   expect(saved().orders).toEqual({ command: "x", env: { API_KEY: "literal-key-123" }, tools: { deny: ["drop"] } })
+  const adjusting = { action: "update", name: "all", scope: "local", set: { "tools.allow": ["echo"] } }
+  expect(JSON.parse(await manage(adjusting, /for you in this project/)).tools).toEqual(["echo"])
+  await world.cli(["remove", "-s", "local", "all"])
 
   expect(await chat.call("mcp_manage", { action: "import", name: "../.cursor/mcp.json" })).toMatch(/^Error/)
   await manage({ action: "import", name: "cursor" }, /from-cursor/)

@@ -77,7 +77,7 @@ export const edit = command(
     const change =
       newName || secret || plain || Object.keys(changes).length > 0
         ? yield* management.editing.update(
-            { name: server.name, file: server.file, scope, newName, set: changes, secret, plain },
+            { name: server.name, file: server.file, scope: input.scope, newName, set: changes, secret, plain },
             "user",
           )
         : yield* inEditor

@@ -9,7 +9,7 @@ import type { Edit } from "../config/edit.ts"
 import { layersOf } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { replace } from "../endpoints/changes.ts"
-import { changeOf, type EditPlan, readOnly, stillDeclared, writeConfig } from "./config-writer.ts"
+import { changeOf, type EditPlan, readOnly, stillDeclared, wouldAwaitApproval, writeConfig } from "./config-writer.ts"
 import { patchManifest } from "./plugins.ts"
 
 export interface OptionsChange {
@@ -74,7 +74,11 @@ export const changeOptions = Effect.fnUntraced(function* <E, R>(
   )
   const changesEntry = !isDeepStrictEqual(patches.entry(written), written)
   const changesAdjustment = !isDeepStrictEqual(patches.adjustment(adjustment), adjustment)
+  const awaitsApproval =
+    changesEntry &&
+    change.author === "model" &&
+    (yield* wouldAwaitApproval(root, { layer, name, config: patches.entry(written) }))
   if (changesEntry) yield* patchEntry(change, patches.entry)
   const local = changesAdjustment ? yield* patchAdjustment(change, patches.adjustment) : undefined
-  return yield* changeOf(root, name, changesEntry ? layer.file : (local ?? layer.file))
+  return { ...(yield* changeOf(root, name, changesEntry ? layer.file : (local ?? layer.file))), awaitsApproval }
 })

@@ -18,7 +18,9 @@ import { awaitsApprovalOf, parse } from "./entries.ts"
 import { changeOptions } from "./options.ts"
 import { checkNewName, keepAcceptedTools, planLoginMove, underNewName } from "./renaming.ts"
 
-const MAY_HOLD_SECRETS = new Set<unknown>(["command", "args", "env", "url", "headers", "oauth"])
+const MAY_HOLD_SECRETS = new Set(["command", "args", "env", "url", "headers", "oauth"])
+
+const isOption = (key: string): boolean => Object.hasOwn(Options.fields, key)
 
 const edited = Effect.fnUntraced(function* (entry: Entry, { config, set }: UpdateServer) {
   const given = config ?? entry.config
@@ -29,7 +31,6 @@ const edited = Effect.fnUntraced(function* (entry: Entry, { config, set }: Updat
 /** The entry with `set` applied to its options, and its target as it is. */
 const withOptions = Effect.fnUntraced(function* (config: Options, set: JsonObject) {
   const all: JsonObject = config
-  const isOption = (key: string): boolean => Object.hasOwn(Options.fields, key)
   const changed = yield* Effect.mapError(
     Effect.fromResult(
       withFields(
@@ -52,12 +53,12 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   if (!config && !request.set && !request.newName && !hasMarks) return yield* invalid(entryReason("nothingToChange"))
   yield* asShown(server, request.revision)
   const isLocal = request.scope === "local"
-  if (!isWritable(layer) || (isLocal && layer.scope !== "local")) {
-    const isOfOptions =
-      !config &&
-      !hasMarks &&
-      !request.newName &&
-      Object.keys(set).every((path) => Object.hasOwn(Options.fields, fieldAt(path)?.[0] ?? ""))
+  const fields = Object.keys(set).map((path) => fieldAt(path)?.[0] ?? "")
+  const isOfOptions = !config && !hasMarks && !request.newName && fields.every(isOption)
+  // A change in the entry would have no effect while the local scope overrides it.
+  const isAdjusted =
+    isOfOptions && !request.scope && fields.some((field) => Object.hasOwn(server.adjustment?.options ?? {}, field))
+  if (!isWritable(layer) || (isLocal && layer.scope !== "local") || isAdjusted) {
     if (!isOfOptions) return yield* isLocal ? invalid(entryReason("onlyOptions", name)) : readOnly(server)
     return yield* changeOptions({ root, server, author, isLocal }, (options) => withOptions(options, set))
   }
@@ -68,8 +69,7 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   const moveLogin = renames ? yield* planLoginMove(server, to, root) : Effect.void
   if (renames) yield* keepAcceptedTools(server, to)
   // A change of some option leaves alone what the file has always held in the open.
-  const mayBringSecrets =
-    config || hasMarks || Object.keys(set).some((path) => MAY_HOLD_SECRETS.has(fieldAt(path)?.[0]))
+  const mayBringSecrets = config || hasMarks || fields.some((field) => MAY_HOLD_SECRETS.has(field))
 
   // Only someone who gives the whole entry has seen it, and so approves it.
   const { vaulted, kept, changed } = yield* writeConfig(

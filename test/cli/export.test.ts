@@ -24,3 +24,11 @@ test("a file for Codex is TOML, and imports again", async () => {
   await other.ok(["import", "--from", `${user.cwd}/config.toml`])
   expect((await other.json("get wiki")).config).toEqual(wiki)
 })
+
+test("a named server that the project masks is left out with the reason", async () => {
+  const user = newUser()
+  user.userServers({ db: { command: "x" } })
+  await user.ok("disable -s project db")
+  const refusal = { code: 1, stderr: expect.stringMatching(/db: .*mcp\.json switches it off/) }
+  expect(await user.attempt("export db")).toMatchObject(refusal)
+})

@@ -3,6 +3,10 @@ import { catalogue, type Reason } from "../reason.ts"
 
 /** What an export leaves out or changes. `client` is its name as people write it. */
 export const exportReason = catalogue("export", {
+  masked: (file: string) => ({
+    en: `It is left out, because ${file} switches it off.`,
+    zh: `${file} 停用了它，因此未导出。`,
+  }),
   unapproved: () => ({
     en: "It is left out, because you have not approved it.",
     zh: "尚未批准，因此未导出。",

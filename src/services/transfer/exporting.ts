@@ -30,10 +30,12 @@ function withoutSecrets({ name, config }: Entry, inVault: ReadonlyArray<string>)
 export const exportFile = Effect.fnUntraced(function* ({ client, ...request }: ExportFile) {
   const { root, problems, byName } = yield* snapshotOf(request)
   const { userHome, variables } = yield* Environment
-  const all = (yield* serversOf(request)).filter(({ server }) => transportOf(server.config) !== "none")
+  const isMask = ({ config }: Server): boolean => transportOf(config) === "none"
+  const all = (yield* serversOf(request)).filter(({ server }) => request.names?.length || !isMask(server))
 
   // An entry that is off awaits no approval here, but another client might start it.
   function whyLeftOut(server: Server): Reason | undefined {
+    if (isMask(server)) return exportReason("masked", server.layer.file)
     if (!server.isTrusted) return exportReason("unapproved")
     return "plugin" in server.config ? exportReason("onlyHere") : undefined
   }

@@ -159,3 +159,11 @@ test("a row displaces no server that another file has under its name", async () 
     "notes-web": { command: "row", enabled: false },
   })
 })
+
+test("it moves nothing into the file of DSH_MCP_CONFIG, which other runs do not read", async () => {
+  const { user, patch, text } = panelUser()
+  const env = { DSH_MCP_CONFIG: write(path.join(user.cwd, "ci.json"), { mcpServers: {} }) }
+  const refusal = { code: 1, stderr: expect.stringContaining("DSH_MCP_CONFIG") }
+  expect(await user.attempt("migrate --yes notes", { env })).toMatchObject(refusal)
+  expect(user.read(patch)).toBe(text)
+})

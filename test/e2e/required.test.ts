@@ -32,6 +32,8 @@ it("a headless run fails on each required server that cannot be used, and asks t
     optional: { command: "z" },
   })
   world.projectServers({ unapproved: { ...realServer("everything"), required: true } })
+  const manifest = { id: "script", name: "script", version: "1", entry: "gone.py", required: true }
+  write(path.join(world.home, "mcp-plugins/script/manifest.json"), manifest)
 
   // The host also asks for a title, which the stand-in model does not record.
   let requests = 0
@@ -42,6 +44,7 @@ it("a headless run fails on each required server that cannot be used, and asks t
   const { code, stderr } = await world.host(["--profile", "headless", "Hello."], { env }).exited
 
   expect([code, requests]).toEqual([1, 0])
+  expect(stderr).toMatch(/The run stops.*manifest\.json.*gone\.py/)
   const causes = Object.fromEntries(
     Array.from(stderr.matchAll(/required server (\w+) cannot be used\. (.*)/g), ([, name, cause]) => [name, cause]),
   )

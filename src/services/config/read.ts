@@ -151,6 +151,10 @@ export const declarationsOf = Effect.fnUntraced(function* (
 
 const SAYS_REQUIRED = /\brequired(?<!^\s{0,80}(?:#|\/\/).{0,200})["']?\s*[:=]\s*["']?(?:true|yes|on)\b/im
 
+/** For a file that cannot be used, only its text tells whether it has a required server. */
+export const requiredIfSaid = (problem: Problem, text: string): Problem =>
+  SAYS_REQUIRED.test(text) ? { ...problem, required: true } : problem
+
 /** The one reader for every shape. It fails only if the file as a whole is unusable: a bad entry costs only itself. */
 export const readConfig = Effect.fnUntraced(
   function* (source: ConfigText): Effect.fn.Return<Declarations, Problem> {
@@ -162,6 +166,5 @@ export const readConfig = Effect.fnUntraced(
     const needsPositions = format === "json" && parsed.trees.length === 0 && declared.problems.some(({ line }) => line)
     return needsPositions ? yield* declarationsOf(source, yield* parseTrees(file, text, format)) : declared
   },
-  (read, { text }) =>
-    Effect.mapError(read, (problem) => (SAYS_REQUIRED.test(text) ? { ...problem, required: true } : problem)),
+  (read, { text }) => Effect.mapError(read, (problem) => requiredIfSaid(problem, text)),
 )

@@ -7,7 +7,7 @@ import { LIMITS } from "../../domain/limits.ts"
 import { nameKey, validName } from "../../domain/names.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
-import { readConfig } from "../config/read.ts"
+import { readConfig, requiredIfSaid } from "../config/read.ts"
 import { digest } from "../digest.ts"
 import { trackPlugins } from "../plugins/scan.ts"
 import { Files } from "../ports/files.ts"
@@ -69,18 +69,19 @@ export const makeSources = Effect.gen(function* () {
     }
   })
 
-  const unreadable = (error: FileError): Effect.Effect<Reading> =>
-    readingOf(error.file, { entries: [], problems: [problemOf(error)] }, { suspects: undefined })
+  const unseen = (problem: Problem): Effect.Effect<Reading> =>
+    readingOf(problem.file, { entries: [], problems: [problem] }, { suspects: undefined })
 
   const trackConfig = Effect.fnUntraced(function* ({ file, scope, source }: ConfigLayer) {
-    const whenMissing =
-      source === "sole-config"
-        ? Effect.fail<Problem>({ file, message: entryReason("soleConfigMissing"), required: true })
-        : Effect.succeed(NOTHING)
+    const isSole = source === "sole-config"
+    const whenMissing = isSole
+      ? Effect.fail<Problem>({ file, message: entryReason("soleConfigMissing") })
+      : Effect.succeed(NOTHING)
+    const faultOf = (problem: Problem): Problem => (isSole ? { ...problem, required: true } : problem)
     let lastGood = NOTHING
     const interpret = Effect.fnUntraced(function* (read: FileText) {
       // The text may be another by now, and a good one, so the old entries are not used meanwhile.
-      if (Result.isFailure(read) && mayPass(read.failure)) return yield* unreadable(read.failure)
+      if (Result.isFailure(read) && mayPass(read.failure)) return yield* unseen(faultOf(problemOf(read.failure)))
       const parsed = yield* Effect.mapError(Effect.fromResult(read), problemOf).pipe(
         Effect.flatMap((text) =>
           text === undefined ? whenMissing : readConfig({ file, text, adjusts: scope === "local" }),
@@ -93,24 +94,34 @@ export const makeSources = Effect.gen(function* () {
         return yield* readingOf(file, lastGood)
       }
       const suspects = namesIn(Result.getOrUndefined(read) ?? "")
-      return yield* readingOf(file, { entries: lastGood.entries, problems: [parsed.failure] }, { suspects })
+      return yield* readingOf(file, { entries: lastGood.entries, problems: [faultOf(parsed.failure)] }, { suspects })
     })
     return yield* tracked(file, interpret, LIMITS.configBytes, (yield* remembered.get(digest(file))) !== undefined)
   })
+
+  /** A plugin that cannot be used is still required if its manifest says so. */
+  const ofPlugin = (problem: Problem): Effect.Effect<Problem> =>
+    Effect.match(files.read(problem.file, LIMITS.configBytes), {
+      onSuccess: (text = "") => requiredIfSaid(problem, text),
+      onFailure: () => problem,
+    })
 
   const trackFolder = Effect.fnUntraced(function* ({ file }: ConfigLayer) {
     const current = yield* trackPlugins(file)
     let last: { readonly declared: Declarations; readonly reading: Reading } | undefined
     return Effect.gen(function* () {
       const declared = yield* current
-      if (last?.declared !== declared) last = { declared, reading: yield* readingOf(file, declared) }
+      if (last?.declared !== declared) {
+        const problems = yield* Effect.forEach(declared.problems, ofPlugin)
+        last = { declared, reading: yield* readingOf(file, { ...declared, problems }) }
+      }
       return last.reading
     })
   })
 
   return {
     readingOf,
-    unreadable,
+    unreadable: (error: FileError): Effect.Effect<Reading> => unseen(problemOf(error)),
     /** What a layer declares now: the same object until that changes. A file that stops parsing keeps its servers. */
     track: (layer: ConfigLayer): Effect.Effect<Effect.Effect<Reading>> =>
       Effect.provideService(layer.kind === "plugins" ? trackFolder(layer) : trackConfig(layer), Files, files),

@@ -9,11 +9,12 @@ import type { Localized } from "../../domain/localized.ts"
 import type { MigrationReport } from "../../domain/overview.ts"
 import type { Migrate } from "../../domain/requests.ts"
 import { summarize } from "../../domain/summary.ts"
+import { entryReason } from "../../domain/reasons/entry.ts"
 import { fileReason } from "../../domain/reasons/file.ts"
 import { transferReason } from "../../domain/reasons/transfer.ts"
 import { PANEL } from "../config/markers.ts"
 import { digest } from "../digest.ts"
-import { Environment } from "../ports/environment.ts"
+import { Environment, soleConfigOf } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
 import { suggest } from "../search/suggest.ts"
@@ -169,6 +170,9 @@ const migrateFile = Effect.fnUntraced(function* (plan: Plan, contested: Readonly
 
 export const migrate = Effect.fnUntraced(function* ({ profile, file, names, dryRun = false }: Migrate) {
   const files = yield* Files
+  // The rows would leave the host for a file that its other runs do not read.
+  const sole = soleConfigOf(yield* Environment)
+  if (sole && !dryRun) return yield* invalid(entryReason("onlySoleConfig", sole))
   const profiles = yield* listProfiles
   if (profile && !profiles.includes(profile)) return yield* invalid(transferReason("noProfile", profile))
   const all = yield* Effect.forEach([undefined, ...profiles], readPatch)

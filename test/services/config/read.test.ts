@@ -344,7 +344,10 @@ test.each([
   [{ enabled_tools: ["read"], tools: ["re*", "write"] }, { allow: ["read"] }],
   [{ tools: { deny: [" drop "] } }, { deny: ["drop"] }],
   // An approval covers the entry as it is read, and 0.1.0 read it so.
-  [{ includeTools: ["a"], excludeTools: [] }, { allow: ["a"], deny: [] }],
+  [
+    { includeTools: ["a"], excludeTools: [] },
+    { allow: ["a"], deny: [] },
+  ],
 ])("every spelling of a tool rule holds: %j", async (rules, tools) => {
   expect((await servers("mcp.json", { mcpServers: { a: { command: "x", ...rules } } })).a.tools).toEqual(tools)
 })

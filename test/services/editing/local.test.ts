@@ -169,7 +169,9 @@ team("gives a run only the servers of DSH_MCP_CONFIG", function* ({ place, dir, 
     problems: [],
   })
   expect(yield* withConfig("../ci.json", ({ call }) => call("team"))).toBe("ci")
-  expect(yield* withConfig("none.json", overview)).toMatchObject({ servers: [], problems: [{ required: true }] })
+  write(path.join(dir, "damaged.json"), "{ mcpServers")
+  for (const file of ["none.json", "../damaged.json", "."])
+    expect(yield* withConfig(file, overview)).toMatchObject({ servers: [], problems: [{ required: true }] })
   const adding = ({ editing }) => Effect.flip(editing.add({ name: "a", scope: "project", config: at("a") }, "user"))
   expect((yield* withConfig("../ci.json", adding)).reason.code).toBe("entry.onlySoleConfig")
 })

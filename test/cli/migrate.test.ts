@@ -161,9 +161,9 @@ test("a row displaces no server that another file has under its name", async () 
 })
 
 test("it moves nothing into the file of DSH_MCP_CONFIG, which other runs do not read", async () => {
-  const { user, patch, text } = panelUser()
+  const { user, patch, text } = panelUser(BLOCK.replaceAll("QMT_Bridge_MCP", "quotes"))
   const env = { DSH_MCP_CONFIG: write(path.join(user.cwd, "ci.json"), { mcpServers: {} }) }
   const refusal = { code: 1, stderr: expect.stringContaining("DSH_MCP_CONFIG") }
-  expect(await user.attempt("migrate --yes notes", { env })).toMatchObject(refusal)
+  expect(await user.attempt("migrate --yes", { env })).toMatchObject(refusal)
   expect(user.read(patch)).toBe(text)
 })

@@ -32,3 +32,10 @@ test("a named server that the project masks is left out with the reason", async 
   const refusal = { code: 1, stderr: expect.stringMatching(/db: .*mcp\.json switches it off/) }
   expect(await user.attempt("export db")).toMatchObject(refusal)
 })
+
+test("variables with Chinese names stay apart in another client's file", async () => {
+  const user = newUser()
+  user.userServers({ a: { command: "x", env: { A: "${令牌}", B: "${实盘_KEY}", C: "${模拟_KEY}" } } })
+  const values = Object.values((await user.json("export --for claude-code")).mcpServers.a.env)
+  expect([...new Set(values)]).toEqual(Array(3).fill(expect.stringMatching(/^\$\{\w+\}$/)))
+})

@@ -10,6 +10,7 @@ import {
   type Places,
   type Reference,
 } from "../../../domain/variables.ts"
+import { digest } from "../../digest.ts"
 import { variableName } from "../../secrets/stash.ts"
 
 /** How a client writes variables. */
@@ -24,6 +25,12 @@ export interface Syntax {
   readonly hasInputs?: boolean
   /** Its spelling of our built-in variables. */
   readonly builtIn?: Readonly<Record<string, string>>
+}
+
+/** Other clients take ASCII names only. A hash stands for the letters that are lost, so that two names stay two. */
+function portableName(name: string): string {
+  if (/^[A-Za-z_]\w*$/.test(name)) return name
+  return /^[ -~]*$/.test(name) ? variableName(name) : variableName("MCP", name, digest(name).slice(0, 6))
 }
 
 /** An entry with its variables in a client's spelling, and what that could not keep. */
@@ -51,7 +58,7 @@ export function respell<C extends StdioConfig | RemoteConfig>(
       inputs.set(typed, fallback)
       return `\${input:${typed}}`
     }
-    const name = /^[A-Za-z_]\w*$/.test(typed) ? typed : variableName(typed)
+    const name = portableName(typed)
     const spelled = syntax.spell(name, text, field)
     if (!spelled) lost.notExpanded.add(`\${${name}}`)
     else if (fallback !== undefined && syntax.hasDefaults) return `\${${name}:-${fallback}}`

@@ -166,12 +166,20 @@ test("an option that the local scope overrides is changed there, unless a scope 
   const user = newUser()
   await user.ok("add db --set disabled=true -- x")
   await user.ok("enable -s local db")
-  await user.ok("edit -s local db --set toolCallTimeoutMs=9000")
+  await user.ok("edit -s local db --set toolCallTimeoutMs=9000 --set tools.deny=drop")
+  await user.ok("edit db --set tools.deny=erase")
   await user.ok("edit db --set disabled=true --set toolCallTimeoutMs=5000")
   await user.ok("edit -s project db --set toolCallTimeoutMs=1000")
   expect(await user.json("get db")).toMatchObject({
     state: "disabled",
-    config: { toolCallTimeoutMs: 1000 },
-    adjustment: { options: { toolCallTimeoutMs: 5000 } },
+    config: { toolCallTimeoutMs: 1000, tools: { deny: ["erase"] } },
+    adjustment: { options: { toolCallTimeoutMs: 5000, tools: { deny: ["drop"] } } },
   })
+})
+
+test("a Chinese name that stands as the description changes with the name", async () => {
+  const user = newUser()
+  await user.ok("add 天气 -- x")
+  await user.ok("edit 天气 --rename 气象")
+  expect((await user.json("get 气象")).config.description).toBe("气象")
 })

@@ -50,13 +50,15 @@ export const checkNewName = Effect.fnUntraced(function* (snapshot: Snapshot, ser
 
 /** The entry for its new name. A rule over full tool names would stop matching, so it gets the tools' own names. */
 export const underNewName = Effect.fnUntraced(function* <C extends EntryConfig>(config: C, from: string, to: string) {
-  const { tools, subagents } = config
+  const { tools, subagents, description } = config
   const globs = [...Object.values(tools ?? {}), typeof subagents === "object" ? subagents : []].flat()
   const hashed = globs.find((glob) => /^mcp__.*_[\da-f]{12}$/.test(glob))
   if (hashed) return yield* invalid(renameReason("hashedRule", hashed))
   const own = (list: ReadonlyArray<string> = []): ReadonlyArray<string> => list.flatMap((glob) => ownGlobs(from, glob))
+  const isOldName = description !== undefined && description !== from && validName(description) === from
   return keepingName(to, {
     ...config,
+    ...(isOldName && { description: to }),
     ...(tools && { tools: Object.fromEntries(Object.entries(tools).map(([rule, list]) => [rule, own(list)])) }),
     ...(typeof subagents === "object" && { subagents: own(subagents) }),
   })

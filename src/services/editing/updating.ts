@@ -22,6 +22,14 @@ const MAY_HOLD_SECRETS = new Set(["command", "args", "env", "url", "headers", "o
 
 const isOption = (key: string): boolean => Object.hasOwn(Options.fields, key)
 
+/** Of the tool rules only `allow` replaces the entry's. The other lists add up. */
+const overriddenBy =
+  ({ tools, ...options }: Options) =>
+  (path: string): boolean => {
+    const [field = "", rule] = fieldAt(path) ?? []
+    return field === "tools" ? rule === "allow" && tools?.allow !== undefined : Object.hasOwn(options, field)
+  }
+
 const edited = Effect.fnUntraced(function* (entry: Entry, { config, set }: UpdateServer) {
   const given = config ?? entry.config
   const changed = set ? yield* Effect.mapError(Effect.fromResult(withFields(given, set)), invalid) : given
@@ -56,8 +64,8 @@ export const update = Effect.fnUntraced(function* (request: UpdateServer, author
   const fields = Object.keys(set).map((path) => fieldAt(path)?.[0] ?? "")
   const isOfOptions = !config && !hasMarks && !request.newName && fields.every(isOption)
   // A change in the entry would have no effect while the local scope overrides it.
-  const isAdjusted =
-    isOfOptions && !request.scope && fields.some((field) => Object.hasOwn(server.adjustment?.options ?? {}, field))
+  const overridden = overriddenBy(server.adjustment?.options ?? {})
+  const isAdjusted = isOfOptions && !request.scope && Object.keys(set).some(overridden)
   if (!isWritable(layer) || (isLocal && layer.scope !== "local") || isAdjusted) {
     if (!isOfOptions) return yield* isLocal ? invalid(entryReason("onlyOptions", name)) : readOnly(server)
     return yield* changeOptions({ root, server, author, isLocal }, (options) => withOptions(options, set))

@@ -5,6 +5,7 @@ import { type Locale, say } from "../domain/localized.ts"
 import type { ConnectionView, Overview, ServerView } from "../domain/overview.ts"
 import { checkNameOf, QMT } from "../domain/qmt.ts"
 import { reviewReason } from "../domain/reasons/review.ts"
+import { revealed } from "../domain/revealed.ts"
 import { BUSY, type CheckResult, STATE_NAMES } from "../domain/status.ts"
 import type { Invocation, Outcome, Run } from "./verb.ts"
 
@@ -31,13 +32,14 @@ function serverLines(
   isSilent: boolean,
   locale: Locale,
 ): ReadonlyArray<string> {
-  const { name, state, toolCount, toolChanges, error } = server
+  const { name, declaredName, state, toolCount, toolChanges, error } = server
   const { active, missingHalf, results = {} } = connection ?? {}
   const cause = error && (missingHalf ? describeReason(missingHalf, locale) : describe(error, locale))
   const detail = cause ?? say(`${toolCount} ${toolCount === 1 ? "tool" : "tools"}`, `${toolCount} 个工具`)[locale]
+  const title = declaredName ? `${name} (${revealed(declaredName)})` : name
   const condition = isSilent && !error ? SILENT : STATE_NAMES[state]
   return [
-    `${name}${active ? ` → ${active}` : ""}: ${condition[locale]} · ${detail}`,
+    `${title}${active ? ` → ${active}` : ""}: ${condition[locale]} · ${detail}`,
     ...(toolChanges ? [`  ! ${describeReason(reviewReason("changed", name, toolChanges), locale)}`] : []),
     ...Object.entries(results).flatMap(([check, result]) => checkLine(check, result, locale)),
   ]

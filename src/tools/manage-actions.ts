@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { exactArguments } from "../domain/arguments.ts"
 import type { JsonObject } from "../domain/catalog.ts"
 import type { EntryConfig } from "../domain/entry.ts"
 import { type ActionError, ChangedMeanwhile, invalid } from "../domain/errors.ts"
@@ -42,6 +43,8 @@ export const manage = Effect.fnUntraced(function* (
   input: ManageInput,
   context: ToolContext,
 ): Effect.fn.Return<unknown, ActionError> {
+  // A Code Mode program's long id has been rounded, and would be saved so.
+  yield* exactArguments({}, input)
   const { action, name, config, set, newName, scope } = input
   const { session, user, management: load } = context
   const management = yield* load

@@ -225,6 +225,8 @@ it("works in Code Mode", async () => {
   await (await chat.nextAsk()).reject()
   expect(await running).toMatch(/find_trains@trains\|weather\|The user did not approve/)
   expect(trains.calls).toHaveLength(1)
+  const code = `return tools.mcp_manage({ action: "get", name: "weather", set: { "env.ID": 725000000000000433 } })`
+  expect(await chat.call("run_code", { description: "Use a long id", code })).toContain("too many digits")
 
   await first.reload()
   await chat.say("And again.")

@@ -7,7 +7,10 @@ it("restarts, switches and shows the log of a server, and refuses what it cannot
   await using world = await createWorld()
   const bridge = await httpServer({ only: ["who"] })
   world.userServers({ local: stdioServer({ only: ["env", "log"] }).config, broken: { command: "no-such-program" } })
-  world.projectServers({ theirs: { command: "from-the-project", disabled: true } })
+  world.projectServers({
+    行情: { command: "quotes", disabled: true },
+    theirs: { command: "from-the-project", disabled: true },
+  })
   await world.cli(["connection", "add", "desk", "paper", bridge.origin])
   await world.cli(["test"])
   const web = await world.web()
@@ -27,6 +30,7 @@ it("restarts, switches and shows the log of a server, and refuses what it cannot
   expect(await pid()).not.toBe(first)
   expect(await says("disable local")).toContain("Disabled local in")
   expect(await says("")).toContain("local: disabled")
+  expect(await says("")).toContain("(行情): ")
   expect(await says("enable local")).toContain("Enabled local in")
   expect(await says("enable theirs")).toContain("dsh-mcp trust")
 

@@ -11,5 +11,10 @@ export const fileReason = catalogue("file", {
   /** The system's own words. Unlike a fault in the text, it may pass while the file stays the same. */
   system: (detail: string) => ({ en: detail, zh: detail }),
   tooLarge: (limit: string) => ({ en: `it is larger than ${limit}`, zh: `文件超过 ${limit}` }),
+  brokenLink: () => ({ en: "a link in its path leads nowhere", zh: "路径中的链接指向不存在的位置" }),
+  emptied: () => ({
+    en: "it declared servers and is now empty. If that is meant, write {} in it.",
+    zh: "它原本声明了服务，现在却是空文件。如果确实要清空，请在其中写入 {}。",
+  }),
   notRegular: () => ({ en: "it is not a regular file", zh: "不是普通文件" }),
 })

@@ -56,6 +56,19 @@ const read = Effect.fnUntraced(function* (file: string, maxBytes: number = Infin
   return yield* attempt(file, () => textOf(file))
 })
 
+/** Such a file is out of reach, as on a drive that is not mounted, which is not the same as deleted. */
+function isBehindBrokenLink(file: string): boolean {
+  const own = unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }))
+  if (own) return own.isSymbolicLink() && !stat(file)
+  return file !== path.dirname(file) && isBehindBrokenLink(path.dirname(file))
+}
+
+const readUnlessBroken = Effect.fnUntraced(function* (file: string, maxBytes?: number) {
+  const text = yield* read(file, maxBytes)
+  const isBroken = text === undefined && (yield* attempt(file, () => isBehindBrokenLink(file)))
+  return isBroken ? yield* new FileError({ file, reason: fileReason("brokenLink") }) : text
+})
+
 /** When the file was last written; or, if it is missing, its nearest folder. */
 const touchedAt = (file: string): number =>
   stat(file)?.modifiedAt ?? (file === path.dirname(file) ? 0 : touchedAt(path.dirname(file)))
@@ -122,7 +135,7 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
       )
 
     return Files.of({
-      read,
+      read: readUnlessBroken,
       awaitSave,
       write: (file, content, options) => Effect.asVoid(replace(file, content, options)),
       modify,

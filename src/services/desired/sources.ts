@@ -6,6 +6,7 @@ import type { FileError } from "../../domain/errors.ts"
 import { LIMITS } from "../../domain/limits.ts"
 import { nameKey, validName } from "../../domain/names.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
+import { fileReason } from "../../domain/reasons/file.ts"
 import { cacheFolder } from "../cache/cache-folder.ts"
 import { readConfig, requiredIfSaid } from "../config/read.ts"
 import { digest } from "../digest.ts"
@@ -78,10 +79,16 @@ export const makeSources = Effect.gen(function* () {
       ? Effect.fail<Problem>({ file, message: entryReason("soleConfigMissing") })
       : Effect.succeed(NOTHING)
     const faultOf = (problem: Problem): Problem => (isSole ? { ...problem, required: true } : problem)
+    const hadNames = Effect.map(remembered.get(digest(file)), (names) => names !== undefined)
     let lastGood = NOTHING
     const interpret = Effect.fnUntraced(function* (read: FileText) {
       // The text may be another by now, and a good one, so the old entries are not used meanwhile.
       if (Result.isFailure(read) && mayPass(read.failure)) return yield* unseen(faultOf(problemOf(read.failure)))
+      // A full disk or a crash cuts a file to nothing, and that does not give its names away.
+      if (Result.getOrUndefined(read)?.trim() === "" && (yield* hadNames)) {
+        lastGood = NOTHING
+        return yield* unseen(faultOf({ file, message: fileReason("emptied") }))
+      }
       const parsed = yield* Effect.mapError(Effect.fromResult(read), problemOf).pipe(
         Effect.flatMap((text) =>
           text === undefined ? whenMissing : readConfig({ file, text, adjusts: scope === "local" }),
@@ -96,7 +103,7 @@ export const makeSources = Effect.gen(function* () {
       const suspects = namesIn(Result.getOrUndefined(read) ?? "")
       return yield* readingOf(file, { entries: lastGood.entries, problems: [faultOf(parsed.failure)] }, { suspects })
     })
-    return yield* tracked(file, interpret, LIMITS.configBytes, (yield* remembered.get(digest(file))) !== undefined)
+    return yield* tracked(file, interpret, LIMITS.configBytes, yield* hadNames)
   })
 
   /** A plugin that cannot be used is still required if its manifest says so. */

@@ -6,8 +6,9 @@ import { Files } from "../ports/files.ts"
 
 export type FileText = Result.Result<string | undefined, FileError>
 
-/** The system refused, as when it has no handles left or an editor holds the file. The next try may succeed. */
-export const mayPass = ({ reason }: FileError): boolean => reason.code === "file.system"
+/** The system refused, as when it has no handles left or an editor holds the file, or a link is broken. The next try may succeed. */
+export const mayPass = ({ reason }: FileError): boolean =>
+  reason.code === "file.system" || reason.code === "file.brokenLink"
 
 const isPassing = (text: FileText): boolean => Result.isFailure(text) && mayPass(text.failure)
 

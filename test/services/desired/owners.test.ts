@@ -170,6 +170,28 @@ twoDatabases(
   },
 )
 
+twoDatabases("keeps the names of a file that was cut to nothing", function* ({ place, file, command }) {
+  const host = yield* startHost(place)
+  yield* host.call("db")
+  write(file, "\n")
+  expect([yield* host.call("db"), yield* command()]).toEqual(Array(2).fill(expect.stringMatching(/^refused.*empty/)))
+  write(file, "{}")
+  expect(yield* command()).toBe("prod")
+})
+
+twoDatabases("takes a broken link for a file that cannot be read", function* ({ place, file, state, command }) {
+  for (const linked of [file, state("trust.json")]) {
+    const [drive, away] = ["drive", "away"].map((name) => path.join(place.dir, name))
+    fs.renameSync(linked, away)
+    fs.symlinkSync(drive, linked)
+    expect(yield* command()).toMatch(/^refused.*leads nowhere/)
+    fs.renameSync(away, drive)
+    expect(yield* command()).toBe("staging")
+    fs.rmSync(linked)
+    fs.renameSync(drive, linked)
+  }
+})
+
 twoDatabases("sends nothing to an entry from the moment its file is deleted", function* ({ place, userFile }) {
   const host = yield* startHost(place)
   yield* host.call("other")

@@ -9,6 +9,9 @@ import { anyResult } from "./messages/results.ts"
 const keyOf = (item: unknown): unknown =>
   Predicate.isObject(item) && (item["uri"] ?? item["uriTemplate"] ?? item["name"])
 
+/** In JSON-RPC, or with an HTTP status alone. */
+const isRefusal = (error: unknown): boolean => error instanceof ProtocolError || error instanceof ProtocolFault
+
 /**
  * The items in `field` of every page. An empty cursor is a cursor by the specification, but some servers mean the end
  * by it. Those then refuse it or begin again, and either ends the listing.
@@ -25,7 +28,7 @@ export async function allPages(
   for (let page = 0; page < LIMITS.pagesPerListing; page++) {
     const request = cursor === undefined ? { method } : { method, params: { cursor } }
     const result = await client.request(request, anyResult, options).catch((error: unknown): JsonObject => {
-      if (cursor === "" && error instanceof ProtocolError) return {}
+      if (cursor === "" && isRefusal(error)) return {}
       throw error
     })
     const found = result[field] ?? []

@@ -138,6 +138,17 @@ it.each([
   expect((await run(link.listTools)).map(({ name }) => name)).toEqual(names)
 })
 
+it.each([400, 500])("an empty cursor that is refused with HTTP %i ends the listing", async (status) => {
+  const server = await scriptedHttp(
+    ({ method }, { ok }) => (method === "tools/list" ? ok({ tools: [{ name: "a" }], nextCursor: "" }) : undefined),
+    {
+      before: (_request, response, message) => message?.params?.cursor === "" && response.writeHead(status).end("bad"),
+    },
+  )
+  const link = await harness().connect(remote(server))
+  expect(await run(link.listTools)).toMatchObject([{ name: "a" }])
+})
+
 describe("text on a process's stdout", () => {
   it("with no line break does not lose the answer after it", async () => {
     const program = scriptedProgram(({ method, params }, { text, print }) => {

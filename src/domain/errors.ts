@@ -33,6 +33,8 @@ export class InstallFailed extends Schema.TaggedError<InstallFailed>()("InstallF
 /** A further instance could not start, because another holds its port or its lock. */
 export class RunsOnlyOnce extends Schema.TaggedError<RunsOnlyOnce>()("RunsOnlyOnce", {
   server: Schema.String,
+  /** Both instances have `share: "all"`, so they are two only because their settings differ. */
+  isShared: Schema.optional(Schema.Boolean),
   detail: Schema.String,
 }) {}
 

@@ -40,6 +40,18 @@ test("an install outlives a short headless run", async () => {
   succeeded(await world.cli(["test"]))
 })
 
+test("a restart lets an update take over from the instances of several conversations", async () => {
+  await using world = await npxWorld()
+  succeeded(await world.cli(["test"]))
+  const web = await world.web()
+  const chats = [await web.open(), await web.open()]
+  for (const chat of chats) await version(chat)
+  world.registry.publish({ name: "sky", version: "1.1.0" })
+  expect(succeeded(await world.cli(["update"]))).toContain("dsh-mcp restart sky")
+  expect(succeeded(await world.cli(["restart", "sky"]))).toContain("v1.1.0")
+  for (const chat of chats) expect(await version(chat)).toBe("1.1.0")
+})
+
 test("the daily update delays no start, waits for a running server, and is silent offline", async () => {
   await using world = await npxWorld()
   const { registry, status } = world

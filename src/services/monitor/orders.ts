@@ -8,9 +8,9 @@ import { Upstreams } from "../upstreams/upstreams.ts"
 const carryOut = Effect.gen(function* () {
   const { fork } = yield* Background
   const upstreams = yield* Upstreams
-  for (const { action, instance, finish } of yield* (yield* HostOrders).take) {
-    const owner = upstreams.all().find(({ state }) => state().instances.some(({ id }) => id === instance))
-    const outcome = Effect.result(owner?.[action](instance) ?? Effect.void)
+  for (const { action, instances, finish } of yield* (yield* HostOrders).take) {
+    const owner = upstreams.all().find(({ state }) => state().instances.some(({ id }) => instances.includes(id)))
+    const outcome = Effect.result(owner?.[action](instances) ?? Effect.void)
     yield* fork(
       "orders",
       Effect.flatMap(outcome, (result) => finish(Result.getOrUndefined(Result.flip(result)))),

@@ -25,11 +25,13 @@ const instancesOf = Effect.fnUntraced(function* (bound: BoundServer, wanted: str
 const prepare = Effect.fnUntraced(function* (bound: BoundServer, action: Order["action"], wanted: string | undefined) {
   const instances = yield* instancesOf(bound, wanted)
   const orders = yield* HostOrders
+  const ids = instances.map(({ id }) => id)
+  const hosts = new Set(instances.map(({ host }) => host))
   const run: Effect.Effect<void, ServerError> =
     (yield* Role) === "host"
-      ? (bound.upstream?.[action](wanted) ?? Effect.void)
-      : Effect.forEach(instances, ({ id, host }) => orders.give(host, { action, instance: id }), { discard: true })
-  return { ids: instances.map(({ id }) => id), run }
+      ? (bound.upstream?.[action](ids) ?? Effect.void)
+      : Effect.forEach(hosts, (host) => orders.give(host, { action, instances: ids }), { discard: true })
+  return { ids, run }
 })
 
 export const restart = Effect.fnUntraced(function* (ref: InstanceRef) {
@@ -38,7 +40,8 @@ export const restart = Effect.fnUntraced(function* (ref: InstanceRef) {
   if (ids.length === 0 && bound.upstream && (yield* Role) === "command") {
     return yield* invalid(instanceReason("noHost", bound.server.name))
   }
-  return yield* testWith(bound, () => run)
+  // The host may have listed another version's tools.
+  return yield* testWith(bound, ({ followListing }) => Effect.andThen(run, followListing))
 })
 
 /** Gives the ids of the instances that it stopped. The next call starts another. */

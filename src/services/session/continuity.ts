@@ -1,14 +1,14 @@
 import * as Effect from "effect/Effect"
 import type { JsonObject } from "../../domain/catalog.ts"
+import { conflictIn } from "../../domain/conflict.ts"
 import { RunsOnlyOnce } from "../../domain/errors.ts"
 import { describe } from "../../domain/explain.ts"
-import { conflictIn } from "../upstreams/conflict.ts"
 import { instanceFor } from "../upstreams/placement.ts"
 import type { InstanceState } from "../upstreams/state.ts"
 import type { Claimant, Upstream } from "../upstreams/upstream.ts"
 
 /** An instance as it was when this agent last used it, or began a step with it. */
-type Seen = Pick<InstanceState, "id" | "starts" | "handovers">
+type Seen = Pick<InstanceState, "id" | "starts" | "handovers"> & { readonly catalogKey: string }
 
 const NOTICES = {
   restarted: (server: string) =>
@@ -41,6 +41,7 @@ export function trackContinuity(conversation: string, isResumed: boolean): Conti
   const seen = new Map<string, Seen>()
   const lastUsed = new Map<string, string>()
   const toldOf = new Map<string, string>()
+  const known = new Set<string>()
   const pending = new Set<string>()
   /** The instances in which a call of this agent has succeeded. */
   const proven = new Set<string>()
@@ -58,17 +59,27 @@ export function trackContinuity(conversation: string, isResumed: boolean): Conti
         if (before && (before.id !== instance.id || before.starts !== instance.starts))
           pending.add(NOTICES.restartedUnderCall(server))
         // Only a server that all share can pass to another conversation in the middle of a turn.
-        else if (before && before.handovers !== instance.handovers && !wasTold)
+        else if ((before?.handovers ?? 0) !== instance.handovers && !wasTold && keepsState(upstream))
           pending.add(NOTICES.usedByAnother(server))
-        toldOf.delete(server)
-        if (keepsState(upstream)) remember(server, instance)
+        if (keepsState(upstream)) remember(upstream, instance)
       },
     }
   }
 
-  function remember(server: string, instance: Seen): void {
-    seen.set(server, instance)
-    lastUsed.set(server, instance.id)
+  function remember({ spec: { server, catalogKey } }: Upstream, { id, starts, handovers }: InstanceState): void {
+    seen.set(server, { id, starts, handovers, catalogKey })
+    lastUsed.set(server, id)
+    toldOf.delete(server)
+  }
+
+  /** A server that runs the same thing as one that has gone is that one, under a new name. */
+  function followRenames(upstreams: ReadonlyArray<Upstream>): void {
+    for (const [name, before] of seen) {
+      if (upstreams.some(({ spec }) => spec.server === name)) continue
+      const renamed = upstreams.find(({ spec }) => spec.catalogKey === before.catalogKey && !known.has(spec.server))
+      if (renamed && seen.delete(name)) seen.set(renamed.spec.server, before)
+    }
+    for (const { spec } of upstreams) known.add(spec.server)
   }
 
   function review(upstream: Upstream): void {
@@ -83,28 +94,33 @@ export function trackContinuity(conversation: string, isResumed: boolean): Conti
 
     const next = instanceFor(upstream.state(), share, { ...claimant(upstream), wasTold: () => true })
     if (!next?.isUp || next.conversation === undefined || !keepsState(upstream)) return
-    // This includes what a subagent has set up.
-    if (next.conversation === conversation) return remember(server, next)
-    if (toldOf.get(server) !== next.id) pending.add(NOTICES.usedByAnother(server))
-    toldOf.set(server, next.id)
+    // Another agent of this conversation may have set it up, or taken it over with what another conversation left.
+    const isOwn = next.conversation === conversation
+    const isNews = !isOwn || (next !== now && next.handovers > 0)
+    if (isNews && toldOf.get(server) !== next.id) pending.add(NOTICES.usedByAnother(server))
+    if (isOwn) remember(upstream, next)
+    else toldOf.set(server, next.id)
   }
 
   return {
     claimant,
-    noteResult({ spec: { server, launch }, hasSiblings, stop }, { isError, content }) {
+    noteResult({ spec: { server, launch, share }, hasSiblings, stop }, { isError, content }) {
       const id = lastUsed.get(server)
       if (id && isError !== true) proven.add(id)
       if (!id || isError !== true || launch.kind === "remote" || !hasSiblings(id)) return Effect.void
       if (!conflictIn(JSON.stringify(content ?? ""))) return Effect.void
-      pending.add(describe(new RunsOnlyOnce({ server, detail: "see the result of your call." })))
+      pending.add(
+        describe(new RunsOnlyOnce({ server, detail: "see the result of your call.", isShared: share === "all" })),
+      )
       // One that has held nothing yet stops, so that the conversation can have the other once that is free.
       if (proven.has(id)) return Effect.void
       seen.delete(server)
-      return stop(id)
+      return stop([id])
     },
     begin(upstreams) {
       if (tellOfResume && upstreams.some(keepsState)) pending.add(NOTICES.resumed)
       tellOfResume = false
+      followRenames(upstreams)
       upstreams.forEach(review)
       const notices = [...pending]
       pending.clear()

@@ -10,7 +10,7 @@ import { cacheFolder } from "../cache/cache-folder.ts"
 import { orAfter } from "../countdown.ts"
 import { Environment } from "../ports/environment.ts"
 
-const Order = Schema.Struct({ action: Schema.Literals(["stop", "restart"]), instance: Schema.String })
+const Order = Schema.Struct({ action: Schema.Literals(["stop", "restart"]), instances: Schema.Array(Schema.String) })
 export type Order = typeof Order.Type
 
 /** The host adds `taken` when it begins, and `done` with any `error` when it has finished. */

@@ -32,7 +32,7 @@ export interface InstanceOptions {
   readonly dispatch: (event: InstanceEvent) => Effect.Effect<void>
   readonly onPackage: (status: PackageStatus | undefined) => Effect.Effect<void>
   /** Wraps a start, to deal with a port or a lock that another instance holds. */
-  readonly besideOthers: <A, R>(start: Effect.Effect<A, ServerError, R>) => Effect.Effect<A, ServerError, R>
+  readonly besideOthers: <A>(start: Effect.Effect<A, ServerError, Scope.Scope>) => typeof start
   /** Whether another session of the same remote server is busy, which may hold up this one too. */
   readonly isServerBusy: () => boolean
 }
@@ -191,11 +191,10 @@ export const makeInstance = Effect.fnUntraced(function* (options: InstanceOption
     list: verify(relist),
     /** Asks now whether it answers. */
     check: verify(probe),
-    restart: Effect.gen(function* () {
+    /** It waits, because the next process may need a port or a file that this one holds. */
+    disconnect: Effect.gen(function* () {
       const active = current()
-      // The new process may need a port or a file that the old one holds.
       if (active) yield* Effect.andThen(active.end(), Effect.timeoutOption(active.closed.await, "3 seconds"))
-      yield* connect
     }),
   }
 })

@@ -75,8 +75,8 @@ export function expired(running: ReadonlyArray<Placed>, now: number): ReadonlyAr
         (longestUnused(other.instance, instance) || other.instance.id.localeCompare(instance.id)) <= 0,
     )
   return running.filter((placed) => {
-    const { holds, isGivenUp, keepMs, turn, usedAt } = placed.instance
-    if (holds > 0) return false
+    const { holds, guesses, isGivenUp, keepMs, turn, usedAt } = placed.instance
+    if (holds > 0 || guesses > 0) return false
     if (isGivenUp || keepMs === 0) return true
     return !turn && now - usedAt >= keepMs && !(placed.spec.staysUp && isLatest(placed))
   })

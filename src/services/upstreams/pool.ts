@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as SubscriptionRef from "effect/SubscriptionRef"
+import { conflictOf } from "../../domain/conflict.ts"
 import { type LimitExceeded, RunsOnlyOnce, type ServerError } from "../../domain/errors.ts"
 import type { PackageStatus } from "../../domain/packages.ts"
 import { Background } from "../background/background.ts"
@@ -11,11 +12,10 @@ import type { KnownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
 import { StatusCache } from "../status/status-cache.ts"
-import { conflictOf } from "./conflict.ts"
 import { type Instance, makeInstance } from "./instance.ts"
 import { type Claim, instanceFor } from "./placement.ts"
 import { Pools } from "./pools.ts"
-import { initialState, isTaken, statusOf, transition, type UpstreamEvent, type UpstreamState } from "./state.ts"
+import { initialState, statusOf, transition, type UpstreamEvent, type UpstreamState } from "./state.ts"
 
 /** What an instance is wanted for. */
 export interface Need {
@@ -25,6 +25,8 @@ export interface Need {
   readonly claim?: Claim | undefined
   /** The conversation uses it, and so takes it over. */
   readonly uses?: boolean
+  /** No call has asked for it, so it goes first when there is no room. */
+  readonly isGuess?: boolean
 }
 
 /** One upstream's state, and the instances that it describes. */
@@ -62,18 +64,29 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
   const siblingsOf = (id: string) =>
     pools.placed().filter((other) => other.spec.entryId === spec.entryId && other.instance.id !== id)
 
-  /** An instance that nobody has used, such as one that was started for its tool list, gives way. */
-  const besideOthers =
-    (id: string) =>
-    <A, R>(start: Effect.Effect<A, ServerError, R>): Effect.Effect<A, ServerError, R> =>
-      Effect.catch(start, (error) => {
+  /**
+   * A port or a lock may be held by a server that is ending, as after an edit, and that is waited for. An instance that
+   * no conversation has used, such as one that was started for its tool list or as a guess, gives way.
+   */
+  const besideOthers = (id: string) =>
+    Effect.fnUntraced(function* <A>(start: Effect.Effect<A, ServerError, Scope.Scope>) {
+      const earlier = yield* pools.noteStart
+      return yield* Effect.catch(start, (error) => {
         const detail = spec.launch.kind === "remote" ? undefined : conflictOf(error)
+        if (!detail) return Effect.fail(error)
         const others = siblingsOf(id).filter(({ instance }) => instance.isUp)
-        if (!detail || others.length === 0) return Effect.fail(error)
-        const isNeeded = others.some(({ instance }) => instance.conversation !== undefined || isTaken(instance))
-        if (isNeeded) return Effect.fail(new RunsOnlyOnce({ server: spec.server, detail }))
-        return Effect.forEach(others, (other) => Effect.flatten(pools.stop(other))).pipe(Effect.andThen(start))
+        const inUse = others.find(({ instance }) => instance.conversation !== undefined)
+        if (inUse) {
+          const isShared = spec.share === "all" && inUse.spec.share === "all"
+          return Effect.fail(new RunsOnlyOnce({ server: spec.server, detail, isShared }))
+        }
+        const endings = [
+          ...others.map((other) => Effect.flatten(pools.stop(other))),
+          ...earlier.filter(({ isEnding }) => isEnding()).map(({ end }) => end),
+        ]
+        return endings.length > 0 ? Effect.andThen(Effect.all(endings), start) : Effect.fail(error)
       })
+    })
 
   const add = Effect.fnUntraced(function* () {
     const id = randomBytes(3).toString("hex")
@@ -93,12 +106,12 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
   })
 
   /** Keeps an instance from being stopped or handed over, for as long as the scope lasts. */
-  const hold = Effect.fnUntraced(function* ({ id }: Instance, { keepMs, claim, uses }: Need) {
+  const hold = Effect.fnUntraced(function* ({ id }: Instance, { keepMs, claim, uses, isGuess }: Need) {
     const released = Effect.andThen(
-      dispatch({ type: "released", id, wasUsed: keepMs > 0 }),
+      dispatch({ type: "released", id, wasUsed: keepMs > 0, isGuess }),
       keepMs > 0 ? Effect.void : pools.sweep,
     )
-    yield* Effect.acquireRelease(dispatch({ type: "held", id, keepMs }), () => released)
+    yield* Effect.acquireRelease(dispatch({ type: "held", id, keepMs, isGuess }), () => released)
     if (!uses || !claim) return
     const { conversation } = claim
     yield* dispatch({ type: "claimed", id, conversation, inTurn: pools.isInTurn(conversation) })

@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
 import * as Layer from "effect/Layer"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
@@ -31,6 +32,8 @@ const make = Effect.gen(function* () {
   const pools = new Set<Pool>()
   /** By conversation, how many of its agents are in a turn. */
   const turns = new Map<string, number>()
+  /** The scope of each start, until whatever it started has ended. */
+  const started = new Map<Scope.Scope, Latch.Latch>()
   // One decision at a time, so that nothing is stopped or handed over between being chosen and being held.
   const deciding = Semaphore.withPermit(yield* Semaphore.make(1))
 
@@ -72,6 +75,14 @@ const make = Effect.gen(function* () {
     turn: (conversation: string): Effect.Effect<void, never, Scope.Scope> =>
       Effect.acquireRelease(countTurn(conversation, 1), () => countTurn(conversation, -1)),
     isInTurn: (conversation: string): boolean => turns.has(conversation),
+
+    /** Notes a start that lasts as long as the scope. Gives the earlier ones, each with the wait for its end. */
+    noteStart: Effect.gen(function* () {
+      const [scope, ended, earlier] = [yield* Effect.scope, yield* Latch.make(), [...started]]
+      started.set(scope, ended)
+      yield* Effect.addFinalizer(() => Effect.map(ended.open, () => started.delete(scope)))
+      return earlier.map(([other, { await: end }]) => ({ isEnding: () => other.state._tag === "Closed", end }))
+    }).pipe(Effect.uninterruptible),
 
     /** Whether any session with the server at this address is busy. */
     isBusy: (url: string): boolean =>

@@ -14,12 +14,14 @@ export interface InstanceState {
   readonly starts: number
   /** The last conversation that used it. */
   readonly conversation?: string | undefined
-  /** How often it has passed from one conversation to another. */
+  /** How often it has passed from one conversation to another since it was last restarted. */
   readonly handovers: number
   /** While that conversation is in a turn, the instance is `reserved` for it, and `used` from its first call on. */
   readonly turn?: "reserved" | "used" | undefined
   /** The requests that need it now. */
   readonly holds: number
+  /** The head starts that keep it running. They do not count as use. */
+  readonly guesses: number
   readonly usedAt: number
   /** How long it may stay unused. */
   readonly keepMs: number
@@ -41,9 +43,9 @@ export interface UpstreamState {
 }
 
 export type InstanceEvent =
-  | { readonly type: "held"; readonly keepMs: number }
+  | { readonly type: "held"; readonly keepMs: number; readonly isGuess?: boolean | undefined }
   | { readonly type: "claimed"; readonly conversation: string; readonly inTurn: boolean }
-  | { readonly type: "released"; readonly wasUsed: boolean }
+  | { readonly type: "released"; readonly wasUsed: boolean; readonly isGuess?: boolean | undefined }
   | { readonly type: "connecting" }
   /** Without `progress`, the wait for the install has ended. */
   | { readonly type: "installing"; readonly progress: Installing | undefined }
@@ -79,10 +81,11 @@ export const initialState = (listedAt: number | undefined, status?: PackageStatu
 })
 
 function advance(instance: InstanceState, event: InstanceEvent, now: number): InstanceState {
-  const { status, isUp, holds } = instance
+  const { status, isUp, holds, guesses, starts } = instance
   const checkedAt = isoTime(now)
   switch (event.type) {
     case "held":
+      if (event.isGuess) return { ...instance, guesses: guesses + 1 }
       return { ...instance, holds: holds + 1, keepMs: Math.max(instance.keepMs, event.keepMs) }
     case "claimed": {
       const { conversation, inTurn } = event
@@ -90,13 +93,16 @@ function advance(instance: InstanceState, event: InstanceEvent, now: number): In
       return { ...instance, conversation, handovers, turn: inTurn ? "used" : undefined }
     }
     case "released":
+      if (event.isGuess) return { ...instance, guesses: guesses - 1 }
       return { ...instance, holds: holds - 1, usedAt: event.wasUsed ? now : instance.usedAt }
     case "connecting":
       return { ...instance, isGivenUp: false, status: { state: "connecting" } }
     case "installing":
       return { ...instance, status: { state: "connecting", error: status.error, installing: event.progress } }
-    case "connected":
-      return { ...instance, isUp: true, starts: instance.starts + 1, status: { state: "connected", checkedAt } }
+    case "connected": {
+      const handovers = starts > 0 ? 0 : instance.handovers
+      return { ...instance, isUp: true, starts: starts + 1, handovers, status: { state: "connected", checkedAt } }
+    }
     case "answered": {
       const isRecent = now - Date.parse(status.checkedAt ?? "") < ANSWERS_SHOWN_EVERY_MS
       const isShown = status.state === "connected" && !status.busy && isRecent
@@ -131,7 +137,7 @@ export function transition(state: UpstreamState, event: UpstreamEvent, now: numb
     state.instances.map((instance) => (test(instance) ? change(instance) : instance))
   switch (event.type) {
     case "added": {
-      const counts = { starts: 0, handovers: 0, holds: 0, usedAt: now, keepMs: 0 }
+      const counts = { starts: 0, handovers: 0, holds: 0, guesses: 0, usedAt: now, keepMs: 0 }
       const added = { id: event.id, status: { state: "connecting" }, isUp: false, isGivenUp: false, ...counts } as const
       return { ...state, instances: [...state.instances, added] }
     }

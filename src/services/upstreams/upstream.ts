@@ -73,9 +73,9 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     return yield* instance.request(sendOn, guard, beforeSend)
   }, Effect.scoped)
 
-  /** The given instance, or all. */
-  const select = (id: string | undefined): ReadonlyArray<Instance> =>
-    pool.instances().filter((instance) => (id ?? instance.id) === instance.id)
+  /** The given instances, or all. */
+  const select = (ids: ReadonlyArray<string> | undefined): ReadonlyArray<Instance> =>
+    pool.instances().filter(({ id }) => ids?.includes(id) ?? true)
 
   return {
     spec,
@@ -103,7 +103,7 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     anticipate: Effect.fnUntraced(function* (claim: Claim) {
       const isWell = ["idle", "connected"].includes(pool.status().state)
       if (isWell && pool.hasFreeRoom() && !instanceFor(pool.state(), spec.share, claim)) {
-        yield* (yield* pool.take({ keepMs: 0, claim })).connect
+        yield* (yield* pool.take({ keepMs: 0, claim, isGuess: true })).connect
       }
     }),
     /** Lists its tools now. A server that was started only for this stops again. */
@@ -111,15 +111,18 @@ export const makeUpstream = Effect.fnUntraced(function* (spec: UpstreamSpec) {
     /** Asks now whether it answers. A server that is meant to stay up, and had been given up, then stays up again. */
     check: withInstance({ keepMs: spec.staysUp ? idleMs : 0 }, ({ check }) => check),
 
-    restart: Effect.fnUntraced(function* (id?: string) {
-      const instances = select(id)
+    restart: Effect.fnUntraced(function* (ids?: ReadonlyArray<string>) {
+      const instances = select(ids)
       if (instances.length === 0) return yield* start()
-      for (const instance of instances) yield* Effect.andThen(pool.hold(instance, { keepMs: idleMs }), instance.restart)
+      for (const instance of instances) yield* pool.hold(instance, { keepMs: idleMs })
+      // All are down at once, so that an update of their package can take over.
+      yield* Effect.forEach(instances, ({ disconnect }) => disconnect, { concurrency: "unbounded" })
+      yield* Effect.forEach(instances, ({ connect }) => connect, { concurrency: "unbounded" })
     }, Effect.scoped),
 
     /** A call that is under way is cut off. */
-    stop: Effect.fnUntraced(function* (id?: string) {
-      const instances = select(id)
+    stop: Effect.fnUntraced(function* (ids?: ReadonlyArray<string>) {
+      const instances = select(ids)
       for (const { log } of instances) log("[switchboard] Stopped.")
       const endings = yield* Effect.forEach(instances, (instance) => pool.stop(instance.id))
       yield* Effect.all(endings, { discard: true })

@@ -1,3 +1,4 @@
+import path from "node:path"
 import { expect } from "@effect/vitest"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -14,6 +15,7 @@ import { trackContinuity } from "../../../src/services/session/continuity.ts"
 import { StatusCache } from "../../../src/services/status/status-cache.ts"
 import { Pools } from "../../../src/services/upstreams/pools.ts"
 import { eventually, settle } from "../../support/stages.ts"
+import { write } from "../../support/write.ts"
 import { LOCAL, pass, REFUSED, REMOTE, supervised } from "./scripted.ts"
 
 const ANOTHER = [expect.stringContaining("Another conversation")]
@@ -163,14 +165,116 @@ supervised(
   "names share: all when a second instance finds its port taken, unless the first is of no use to anyone",
   { local: LOCAL },
   Effect.fnUntraced(function* ({ place, server }) {
-    const taken = new Exited({ code: 1, signal: null, lastLines: ["Error: listen EADDRINUSE :::3000"] })
-    server.fault = Effect.suspend(() => (server.open().length > 0 ? taken : Effect.void))
+    yield* onFixedPort(server)
     const upstream = yield* upstreamIn(place.project("other"))
     const first = yield* agentOf(upstream, "a").use
     expect(describe(yield* Effect.flip(agentOf(upstream, "b").use))).toMatch(/EADDRINUSE[^]*share: "all"/)
     const attempts = server.attempts.length
     yield* pass(20_000, 1000)
     expect([server.open(), server.attempts.length]).toEqual([[first], attempts])
+  }),
+)
+
+/** Only one link can be open. */
+const onFixedPort = (server) =>
+  Effect.sync(() => {
+    const taken = new Exited({ code: 1, signal: null, lastLines: ["Error: listen EADDRINUSE :::3000"] })
+    server.fault = Effect.suspend(() => (server.open().length > 0 ? taken : Effect.void))
+  })
+
+const guess = (upstream) => Effect.andThen(upstream.anticipate({ conversation: "g", wasTold: () => false }), settle)
+
+supervised(
+  "waits for a server that is ending to let go of its port, also under another name",
+  { local: LOCAL },
+  Effect.fnUntraced(function* ({ place, upstream, server }) {
+    const first = yield* agentOf(upstream, "a").use
+    first.closing = Effect.sleep(1000)
+    write(path.join(place.home, "mcp.json"), { mcpServers: { renamed: LOCAL } })
+    const renamed = yield* Effect.tap(upstreamIn(place.project("project")), pass(100))
+    const call = yield* Effect.forkChild(agentOf(renamed, "a").use)
+    yield* pass(1500)
+    expect(server.open()).toEqual([yield* Fiber.join(call)])
+  }),
+  onFixedPort,
+)
+
+supervised(
+  "takes the port from a guess, and says why a server that all share is there twice",
+  { local: { ...LOCAL, share: "all", roots: true } },
+  Effect.fnUntraced(function* ({ place, upstream, server }) {
+    yield* Effect.andThen(upstream.stop(), guess(upstream))
+    expect(server.open()).toHaveLength(1)
+    const used = yield* agentOf(yield* upstreamIn(place.project("other")), "a").use
+    expect(server.open()).toEqual([used])
+    expect(describe(yield* Effect.flip(agentOf(upstream, "b").use))).toContain("its settings differ")
+  }),
+  onFixedPort,
+)
+
+supervised(
+  "gives a guess's place to a call, before that of a conversation's idle instance",
+  { one: LOCAL, two: { command: "two" }, three: { command: "three" } },
+  Effect.fnUntraced(function* ({ upstreams, server }) {
+    const [one, two, three] = upstreams
+    for (const upstream of upstreams) yield* upstream.stop()
+    const idle = yield* agentOf(one, "a").useOnce
+    yield* guess(two)
+    expect(server.open()).toHaveLength(2)
+    const used = yield* Effect.tap(agentOf(three, "b").use, settle)
+    expect(server.open()).toEqual([idle, used])
+  }),
+  undefined,
+  { maxInstances: 2 },
+)
+
+supervised(
+  "tells each agent of a conversation that has taken over another's instance",
+  { local: LOCAL },
+  Effect.fnUntraced(function* ({ upstream }) {
+    const [a, child, later, b] = ["a", "a", "a", "b"].map((id) => agentOf(upstream, id))
+    const used = yield* b.use
+    expect(yield* a.step).toEqual([])
+    yield* b.end
+    expect([yield* child.step, yield* child.call]).toEqual([ANOTHER, used])
+    expect([yield* a.step, yield* a.call, yield* a.step]).toEqual([ANOTHER, used, []])
+    yield* upstream.restart()
+    expect(yield* later.step).toEqual([])
+  }),
+)
+
+supervised(
+  "tells of a first call that came after another conversation's, in a server that all share",
+  { local: { ...LOCAL, share: "all" } },
+  Effect.fnUntraced(function* ({ upstream }) {
+    const [a, b] = ["a", "b"].map((id) => agentOf(upstream, id))
+    yield* Effect.all([a.step, b.use, a.call])
+    expect([yield* a.step, yield* a.step]).toEqual([ANOTHER, []])
+  }),
+)
+
+supervised(
+  "tells of the restart that comes with a new name",
+  { local: LOCAL },
+  Effect.fnUntraced(function* ({ place, upstream }) {
+    const continuity = trackContinuity("a", false)
+    continuity.begin([upstream])
+    yield* upstream.request(Effect.succeed, undefined, continuity.claimant(upstream))
+    write(path.join(place.home, "mcp.json"), { mcpServers: { renamed: LOCAL } })
+    const renamed = [yield* upstreamIn(place.project("project"))]
+    expect([continuity.begin(renamed), continuity.begin(renamed)]).toEqual([RESTARTED, []])
+  }),
+)
+
+supervised(
+  "has all instances down at once in a restart, so that an update can take over",
+  { local: LOCAL },
+  Effect.fnUntraced(function* ({ upstream, server }) {
+    const old = [yield* agentOf(upstream, "a").use, yield* agentOf(upstream, "b").use]
+    const overlaps = []
+    server.fault = Effect.sync(() => overlaps.push(old.some((link) => !link.closed)))
+    yield* upstream.restart()
+    expect(overlaps).toEqual([false, false])
   }),
 )
 

@@ -49,6 +49,7 @@ function scripted() {
       memoryBytes: Effect.succeed(5 * 2 ** 20),
       isBusy: () => link.busy,
       busy: false,
+      closing: Effect.void,
       cwd: launch.cwd,
       onSignOfLife,
       callTool: () => Effect.suspend(() => server.callFault ?? Effect.succeed({ content: [] })),
@@ -59,7 +60,7 @@ function scripted() {
       lose: Deferred.succeed(lost, new ConnectionLost({ detail: "gone" })),
     }
     server.links.push(link)
-    yield* Effect.addFinalizer(() => Effect.sync(() => (link.closed = true)))
+    yield* Effect.addFinalizer(() => Effect.map(link.closing, () => (link.closed = true)))
     return link
   })
   return Object.assign(server, { layer: Layer.succeed(Connector, { prepare: Effect.void, connect }) })

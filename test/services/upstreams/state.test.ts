@@ -67,9 +67,9 @@ it.each([
 it("counts starts and handovers, by which a conversation knows whether its state is still there", () => {
   const crash = [{ type: "failed", error, retryInMs: 1, isPassing: true }, connected]
   expect(after(...UP, claimed("x"), claimed("x")).instances).toMatchObject([{ starts: 1, handovers: 0 }])
-  expect(after(...UP, claimed("x"), claimed("y"), claimed("x"), ...crash).instances).toMatchObject([
-    { starts: 2, handovers: 2 },
-  ])
+  const passedOn = [...UP, claimed("x"), claimed("y"), claimed("x")]
+  expect(after(...passedOn).instances).toMatchObject([{ starts: 1, handovers: 2 }])
+  expect(after(...passedOn, ...crash).instances).toMatchObject([{ starts: 2, handovers: 0 }])
 })
 
 it("starts the idle time at the end of a turn only if that turn used the instance", () => {

@@ -4,7 +4,7 @@ const KEPT_LINES = 100
 
 /** The lines of a stack trace that say where, not why: in Node, Java and .NET, Python, Go and Rust. */
 const TRACE = [
-  /^\s+at \S|^\s*\.\.\. \d+ (?:more|common frames)|^\s*(?:throw \w+;|[\^~]+|[\]}],?)$|^Node\.js v\d|^node:internal\S+$/,
+  /^\s+at \S|^\s*\.\.\. \d+ (?:more|common frames)|^\s*(?:throw \w+;.*|[\^~]+|[\]}],?)$|^Node\.js v\d|^node:\S+$/,
   /^Traceback \(most recent|^[\s|]+File ".*", line \d+/,
   /^goroutine \d+ \[|^\s+\S+\.go:\d+|^\S+\((?:|\.\.\.|[{}\s,?]*0x.*)\)$|^\s+\d+: +(?:0x|\S+::)/,
 ]

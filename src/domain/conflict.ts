@@ -1,4 +1,4 @@
-import type { ServerError } from "../../domain/errors.ts"
+import type { ServerError } from "./errors.ts"
 
 /** How programs say that a port, a profile or a database is another process's. */
 const TAKEN =

@@ -71,7 +71,11 @@ export class RateLimited extends Schema.TaggedError<RateLimited>()("RateLimited"
 
 export class LimitExceeded extends Schema.TaggedError<LimitExceeded>()("LimitExceeded", { limit: Reason }) {}
 
-export class MissingVariable extends Schema.TaggedError<MissingVariable>()("MissingVariable", { names: Strings }) {}
+export class MissingVariable extends Schema.TaggedError<MissingVariable>()("MissingVariable", {
+  names: Strings,
+  /** The entry is the user's, and `secret set` alone would replace the project's secret of that name. */
+  needsUserScope: Schema.optionalKey(Schema.Boolean),
+}) {}
 
 export class InvalidInput extends Schema.TaggedError<InvalidInput>()(
   "InvalidInput",

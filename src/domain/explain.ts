@@ -203,7 +203,7 @@ export function explain(error: SwitchboardError): Explanation {
         [`超出上限：${error.limit.zh}`, error.limit.next?.zh ?? "请让服务减少发送的内容。"],
       )
     case "MissingVariable": {
-      const command = `\`dsh-mcp secret set ${error.names[0]}\``
+      const command = `\`dsh-mcp secret set ${error.names[0]}${error.needsUserScope ? " --scope user" : ""}\``
       return both(
         [`Variable not set: ${error.names.join(", ")}.`, `Run ${command}, or set it in the environment.`],
         [`变量未设置：${error.names.join("、")}。`, `请运行 ${command}，或在环境变量中设置。`],

@@ -164,3 +164,11 @@ describe("login", () => {
     expect((await session.ended).code).toBe(0)
   })
 })
+
+test("the advice for a user's entry does not replace the project's secret of that name", async () => {
+  const user = newUser()
+  user.userServers({ mine: { command: "x", env: { DSN: "${DB_DSN}" } } })
+  expect(await user.ok("get mine")).toContain("`dsh-mcp secret set DB_DSN`")
+  await user.ok("secret set DB_DSN --scope project", { input: "the-project's" })
+  expect(await user.ok("get mine")).toContain("`dsh-mcp secret set DB_DSN --scope user`")
+})

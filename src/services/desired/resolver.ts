@@ -111,6 +111,13 @@ const make = Effect.gen(function* () {
     return yield* Effect.forEach(names, (name) => Effect.map(lookUp(name, project), (found) => ({ name, ...found })))
   })
 
+  const unset = Effect.fnUntraced(function* (names: ReadonlyArray<string>, { layer }: Declared, root: string) {
+    const here = readsProjectSecrets(layer)
+      ? undefined
+      : yield* lookUp(names[0] ?? "", yield* repositoryOf(files, root))
+    return yield* new MissingVariable({ names, ...(here?.from === "project" && { needsUserScope: true }) })
+  })
+
   function learnVariables(variables: Iterable<readonly [string, string | undefined]>): void {
     for (const [name, value = ""] of variables) {
       const isNamed = isCredentialName(name)
@@ -156,7 +163,7 @@ const make = Effect.gen(function* () {
     const places = { root, userHome: environment.userHome, separator: path.sep, node: process.execPath }
     const expandText = (text: string): string => expand(text, places, values, (variable) => missing.add(variable))
     const expanded = mapFields(config, expandText)
-    if (missing.size > 0) return yield* new MissingVariable({ names: [...missing] })
+    if (missing.size > 0) return yield* unset([...missing], declared, root)
 
     learnVariables(values)
     replaceSecrets(expanded, (secret) => {

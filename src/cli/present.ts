@@ -48,6 +48,10 @@ export function shortPath(file: string): string {
   return within(process.cwd(), file) || (fromHome ? path.join("~", fromHome) : file)
 }
 
+/** A name that the host does not accept, such as a Chinese one, has a hash in its place, which says nothing alone. */
+export const nameOf = ({ name, declaredName }: ServerView): Span =>
+  bold(declaredName ? `${name} (${declaredName})` : name)
+
 /** As `2026-01-31 09:05:00`, which is how Swedish writes it. */
 export const localTime = (iso: string): string => new Date(iso).toLocaleString("sv")
 

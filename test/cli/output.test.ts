@@ -22,6 +22,12 @@ test("columns align with Chinese text, and only the last is cut", () => {
   ])
 })
 
+test("a server with a Chinese name can be told by it", async () => {
+  const user = newUser()
+  user.userServers({ 知识库: { command: "x" } })
+  for (const command of ["list", "status"]) expect(await user.ok(command)).toMatch(/^server_\w+ \(知识库\) /m)
+})
+
 test("a joined emoji is two columns wide, and a combining accent none", () => {
   const lines = columns(["👩‍💻", "e\u0301", "abc"].map((cell) => [cell, "|"])).map((line) => render(line, false))
   expect(lines).toEqual(["👩‍💻   |", "e\u0301    |", "abc  |"])

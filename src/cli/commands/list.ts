@@ -4,9 +4,18 @@ import { command } from "../define.ts"
 import { entryJson, problemJson, serverJson } from "../json.ts"
 import { isFrom } from "../origin.ts"
 import { origin } from "../parameters.ts"
-import { noServers, problemLines, shadowNote, shortPath, stateOf, toolCountOf, versionColumn } from "../present.ts"
+import {
+  nameOf,
+  noServers,
+  problemLines,
+  shadowNote,
+  shortPath,
+  stateOf,
+  toolCountOf,
+  versionColumn,
+} from "../present.ts"
 import { listed, t } from "../terminal/locale.ts"
-import { bold, columns, dim, type Lines, sections, type Span, table, titled } from "../terminal/text.ts"
+import { columns, dim, type Lines, sections, type Span, table, titled } from "../terminal/text.ts"
 
 function targetOf({ shadowedBy, transport, source, target }: ServerView): Span {
   if (shadowedBy) return dim(shadowNote(shadowedBy))
@@ -19,7 +28,7 @@ function targetOf({ shadowedBy, transport, source, target }: ServerView): Span {
 }
 
 const serverRow = (server: ServerView, version: ReadonlyArray<Span>): ReadonlyArray<Span> => [
-  bold(server.name),
+  nameOf(server),
   stateOf(server),
   toolCountOf(server),
   ...version,

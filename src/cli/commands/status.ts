@@ -9,6 +9,7 @@ import { isFrom } from "../origin.ts"
 import { origin, serverNames } from "../parameters.ts"
 import {
   localTime,
+  nameOf,
   noServers,
   problemLines,
   shortPath,
@@ -21,7 +22,7 @@ import {
   warning,
 } from "../present.ts"
 import { locale, t } from "../terminal/locale.ts"
-import { bold, type Lines, sections, table, titled } from "../terminal/text.ts"
+import { type Lines, sections, table, titled } from "../terminal/text.ts"
 
 function freshness({ live, checkedAt }: ServerView): string {
   if (!checkedAt) return live ? t("live", "实时") : ""
@@ -59,7 +60,7 @@ export const status = command(
     const migratable = hostRows.filter((row) => row.migratable)
     const version = versionColumn(servers)
     const rows = servers.map((server) => [
-      bold(server.name),
+      nameOf(server),
       stateOf(server),
       toolCountOf(server),
       ...version.cells(server),

@@ -1,13 +1,15 @@
 import * as Effect from "effect/Effect"
+import type { HttpServerRequest } from "effect/http/HttpServerRequest"
 import * as HttpServerResponse from "effect/http/HttpServerResponse"
 import * as HttpApiBuilder from "effect/http-api/HttpApiBuilder"
 import * as HttpApiMiddleware from "effect/http-api/HttpApiMiddleware"
 import * as Layer from "effect/Layer"
 import * as Record from "effect/Record"
+import { exactly } from "../domain/arguments.ts"
 import { invalid } from "../domain/errors.ts"
 import type { CallFilter } from "../domain/history.ts"
 import type { Overview } from "../domain/overview.ts"
-import type { Author, InProject } from "../domain/requests.ts"
+import type { Author, CallTool, InProject } from "../domain/requests.ts"
 import { MASK, replaceInText } from "../domain/secrets.ts"
 import { apiReason } from "../domain/reasons/api.ts"
 import type { Management } from "../services/management/management.ts"
@@ -60,13 +62,21 @@ export function layerApi(actions: Management["Service"]) {
     Effect.map(actions.history.calls({ ...query, limit: query.limit ?? LISTED_CALLS }), (list) =>
       HttpServerResponse.jsonUnsafe(list),
     )
+  // Only the body's text tells whether parsing it rounded a number.
+  const call = Effect.fnUntraced(function* (input: {
+    readonly payload: CallTool
+    readonly request: HttpServerRequest
+  }) {
+    const body = yield* Effect.orDie(input.request.text)
+    return yield* actions.running.call(yield* exactly(body, input.payload))
+  })
   return HttpApiBuilder.layer(Api, { openapiPath: `${API_PREFIX}/openapi.json` }).pipe(
     Layer.provide([
       group(Api, "inspection", (all) => all.handleAll({ ...handlersOf("inspection"), overview })),
       group(Api, "live", (all) => all.handleAll(handlersOf("live"))),
       group(Api, "diagnosis", (all) => all.handleAll(handlersOf("diagnosis"))),
       group(Api, "qmt", (all) => all.handleAll(handlersOf("qmt"))),
-      group(Api, "running", (all) => all.handleAll(handlersOf("running"))),
+      group(Api, "running", (all) => all.handleAll({ ...handlersOf("running"), call })),
       group(Api, "history", (all) => all.handleAll({ ...handlersOf("history"), calls })),
       group(Api, "review", (all) => all.handleAll(handlersOf("review"))),
       group(Api, "trials", (all) => all.handleAll(handlersOf("trials"))),

@@ -104,8 +104,10 @@ test("a server gets what the model wrote, or nothing; and what it called is list
   expect((await world.cli(["call", "s", "raw", `id=${id}`])).stdout).toContain(`"id":${id}}`)
   const typed = `{"ids":[-${id}],"wei":1000000000000000000,"at":0.12345678901234567891}`
   expect((await world.cli(["call", "s", "raw", typed])).stdout).toContain(typed)
-  const request = { name: "s", tool: "raw", arguments: { id: JSON.rawJSON(id) } }
-  await expect(web.api.post("servers/call", request)).rejects.toThrow("too many digits")
+  for (const digits of [id, ether]) {
+    const request = { name: "s", tool: "raw", arguments: { id: JSON.rawJSON(digits) } }
+    await expect(web.api.post("servers/call", request)).rejects.toThrow("too many digits")
+  }
 
   expect(chat.names()).not.toContain("mcp__s__raw")
   await expect.poll(async () => (await web.open()).names()).toContain("mcp__s__raw")

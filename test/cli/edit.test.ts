@@ -183,3 +183,16 @@ test("a Chinese name that stands as the description changes with the name", asyn
   await user.ok("edit 天气 --rename 气象")
   expect((await user.json("get 气象")).config.description).toBe("气象")
 })
+
+test("a change that a plugin's manifest would not take is refused", async () => {
+  const user = newUser()
+  const folder = path.join(user.home, "mcp-plugins/p")
+  const manifest = { id: "p", name: "p", version: "1", entry: "main.py", isActive: false }
+  write(path.join(folder, "main.py"), "pass")
+  const file = write(path.join(folder, "manifest.json"), manifest)
+  expect(await user.attempt("enable p")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("nothing was changed"),
+  })
+  expect(JSON.parse(user.read(file))).toEqual(manifest)
+})

@@ -20,6 +20,11 @@ export const pluginReason = catalogue("plugin", {
     en: `another plugin here already has the id ${id}`,
     zh: `此处已有另一个插件使用 id ${id}`,
   }),
+  speltOtherwise: (file: string, option: string) => ({
+    en: `${file} sets "${option}" under another client's name for it, so nothing was changed.`,
+    zh: `${file} 用其他客户端的写法设置了 "${option}"，因此未作修改。`,
+    next: say("Make the change in that file.", "请直接在该文件中修改。"),
+  }),
   badNewId: (id: string) => ({
     field: "id",
     en: `${JSON.stringify(id)} cannot be a plugin's id.`,

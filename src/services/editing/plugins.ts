@@ -6,11 +6,12 @@ import type { PluginConfig } from "../../domain/entry.ts"
 import { AlreadyExists, invalid } from "../../domain/errors.ts"
 import { validName } from "../../domain/names.ts"
 import { entryReason } from "../../domain/reasons/entry.ts"
+import { pluginReason } from "../../domain/reasons/plugin.ts"
 import type { Author, NewPlugin } from "../../domain/requests.ts"
 import { layersOf } from "../desired/layers.ts"
 import type { Server } from "../desired/server.ts"
 import { isApproved, subjectOf, TrustStore } from "../desired/trust-store.ts"
-import { MANIFEST, readManifest } from "../plugins/manifest.ts"
+import { MANIFEST, parseManifest } from "../plugins/manifest.ts"
 import { Environment, soleConfigOf } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
@@ -47,17 +48,17 @@ export const patchManifest = Effect.fnUntraced(function* (
   const { applyEdits, modify } = yield* Effect.promise(() => import("jsonc-parser"))
   const formattingOptions = { insertSpaces: true, tabSize: 2 }
   const change = Effect.fnUntraced(function* (text = "{}") {
-    const { options } = yield* readManifest(files, file)
-    const before: Record<string, unknown> = options
-    const after: Record<string, unknown> = patch(options)
-    const changed = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]))
-    return [
-      options,
-      changed.reduce(
-        (edited, key) => applyEdits(edited, modify(edited, [key], after[key], { formattingOptions })),
-        text,
-      ),
-    ] as const
+    const { options } = yield* parseManifest(file, text)
+    const wanted: Record<string, unknown> = patch(options)
+    const differing = (read: Record<string, unknown>): ReadonlyArray<string> =>
+      Object.keys({ ...read, ...wanted }).filter((key) => !isDeepStrictEqual(read[key], wanted[key]))
+    const edited = differing(options).reduce(
+      (json, key) => applyEdits(json, modify(json, [key], wanted[key], { formattingOptions })),
+      text,
+    )
+    const [unchanged] = differing((yield* parseManifest(file, edited)).options)
+    if (unchanged) return yield* invalid(pluginReason("speltOtherwise", file, unchanged))
+    return [options, edited] as const
   })
   const trust = yield* TrustStore
   const save = Effect.gen(function* () {

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { Options } from "../../domain/entry.ts"
 import { FileError } from "../../domain/errors.ts"
-import { LIMITS } from "../../domain/limits.ts"
 import type { Reason } from "../../domain/reason.ts"
 import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { fieldsOf } from "../config/entry/fields.ts"
@@ -11,7 +10,6 @@ import { optionsOf } from "../config/entry/options.ts"
 import { slipsOf } from "../config/entry/slips.ts"
 import { compact } from "../config/entry/values.ts"
 import { attempt } from "../config/refusal.ts"
-import type { Files } from "../ports/files.ts"
 
 export const MANIFEST = "manifest.json"
 
@@ -25,12 +23,12 @@ export interface Manifest {
   readonly identity: unknown
 }
 
-export const readManifest = Effect.fnUntraced(function* (
-  files: Files["Service"],
+/** `text` is that of `file`, if it exists. */
+export const parseManifest = Effect.fnUntraced(function* (
   file: string,
+  text: string | undefined,
 ): Effect.fn.Return<Manifest, FileError> {
   const bad = (reason: Reason): FileError => new FileError({ file, reason })
-  const text = yield* files.read(file, LIMITS.configBytes)
   if (text === undefined) return yield* bad(pluginReason("noManifest"))
   const json = yield* Effect.try({
     try: (): unknown => JSON.parse(text.replace(/^\uFEFF/, "")),

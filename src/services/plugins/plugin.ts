@@ -7,7 +7,7 @@ import { pluginReason } from "../../domain/reasons/plugin.ts"
 import { digest } from "../digest.ts"
 import type { FileInfo, Files } from "../ports/files.ts"
 import { mayPass } from "../storage/tracked.ts"
-import { MANIFEST, type Manifest, readManifest } from "./manifest.ts"
+import { MANIFEST, type Manifest, parseManifest } from "./manifest.ts"
 
 export interface Plugin extends Omit<Manifest, "identity"> {
   readonly folder: string
@@ -32,7 +32,8 @@ const inspect = Effect.fnUntraced(function* (files: Files["Service"], folder: st
 
   const manifestFile = path.join(folder, MANIFEST)
   yield* watch(manifestFile)
-  const { identity, ...manifest } = yield* readManifest(files, manifestFile)
+  const manifestText = yield* files.read(manifestFile, LIMITS.configBytes)
+  const { identity, ...manifest } = yield* parseManifest(manifestFile, manifestText)
   const script = path.join(folder, manifest.entry)
   if ((yield* watch(script))?.isDirectory !== false) {
     return yield* new FileError({ file: manifestFile, reason: pluginReason("noEntry", manifest.entry) })

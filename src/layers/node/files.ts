@@ -63,11 +63,14 @@ function isBehindBrokenLink(file: string): boolean {
   return file !== path.dirname(file) && isBehindBrokenLink(path.dirname(file))
 }
 
-const readUnlessBroken = Effect.fnUntraced(function* (file: string, maxBytes?: number) {
-  const text = yield* read(file, maxBytes)
-  const isBroken = text === undefined && (yield* attempt(file, () => isBehindBrokenLink(file)))
-  return isBroken ? yield* new FileError({ file, reason: fileReason("brokenLink") }) : text
+const unlessBroken = Effect.fnUntraced(function* <A>(file: string, look: Effect.Effect<A | undefined, FileError>) {
+  const found = yield* look
+  const isBroken = found === undefined && (yield* attempt(file, () => isBehindBrokenLink(file)))
+  return isBroken ? yield* new FileError({ file, reason: fileReason("brokenLink") }) : found
 })
+
+const namesIn = (folder: string): Effect.Effect<Array<string> | undefined, FileError> =>
+  attempt(folder, () => fs.readdirSync(folder).sort())
 
 /** When the file was last written; or, if it is missing, its nearest folder. */
 const touchedAt = (file: string): number =>
@@ -135,7 +138,7 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
       )
 
     return Files.of({
-      read: readUnlessBroken,
+      read: (file, maxBytes) => unlessBroken(file, read(file, maxBytes)),
       awaitSave,
       write: (file, content, options) => Effect.asVoid(replace(file, content, options)),
       modify,
@@ -143,11 +146,7 @@ export const layerFiles: Layer.Layer<Files, never, Environment> = Layer.effect(
       withLockFile: (lockFile, work) => withLock(lockFile, holding(lockFile, foreignLock(lockFile), work)),
       stat: (file) => Effect.sync(() => stat(file)),
       realPath: (file) => Effect.sync(() => realPath(path.resolve(file))),
-      list: (folder) =>
-        Effect.map(
-          attempt(folder, () => fs.readdirSync(folder).sort()),
-          (names) => names ?? [],
-        ),
+      list: (folder) => Effect.map(unlessBroken(folder, namesIn(folder)), (names) => names ?? []),
       remove: (file) => attempt(file, () => fs.unlinkSync(file)),
       which,
     })

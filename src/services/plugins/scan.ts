@@ -13,7 +13,6 @@ import { type Inspected, isIgnored, trackPlugin } from "./plugin.ts"
 /** The plugins in a folder, in the order of their folders' names. The same array until one of them changes. */
 export function trackFolder(files: Files["Service"], folder: string): Effect.Effect<ReadonlyArray<Inspected>> {
   let listed: { readonly stamp?: string; readonly trackers: ReadonlyMap<string, Effect.Effect<Inspected>> } = {
-    stamp: "",
     trackers: new Map(),
   }
   let last: ReadonlyArray<Inspected> = []

@@ -192,6 +192,17 @@ twoDatabases("takes a broken link for a file that cannot be read", function* ({ 
   }
 })
 
+twoDatabases("keeps the names of plugins whose folder is a broken link", function* ({ place, declare, file, command }) {
+  const folder = path.join(place.dir, "project/.dsh/mcp-plugins")
+  declare(file, {})
+  write(path.join(folder, "db/manifest.json"), { id: "db", name: "db", version: "1", entry: "main.py" })
+  write(path.join(folder, "db/main.py"), "pass")
+  yield* inCommand(place, ({ trustAll }) => trustAll)
+  fs.rmSync(folder, { recursive: true })
+  fs.symlinkSync(path.join(place.dir, "drive"), folder)
+  expect(yield* command()).toMatch(/^refused.*leads nowhere/)
+})
+
 twoDatabases("sends nothing to an entry from the moment its file is deleted", function* ({ place, userFile }) {
   const host = yield* startHost(place)
   yield* host.call("other")

@@ -38,7 +38,7 @@ describe("finding plugins", () => {
     const first = pull()
     expect(first).toEqual({ entries: [], problems: [] })
     expect(pull()).toBe(first)
-    expect(used).toEqual(["stat", "stat"])
+    expect(used).toEqual(["stat", "list", "stat"])
   })
 
   it("declares each by its id, and then only stats", async () => {

@@ -21,6 +21,8 @@ export class Exited extends Schema.TaggedError<Exited>()("Exited", {
   code: Schema.NullOr(Schema.Int),
   signal: Schema.NullOr(Schema.String),
   lastLines: Strings,
+  /** The next step, if its output suggests one. */
+  advice: Schema.optional(Reason),
 }) {}
 
 /** npm has not installed or updated a package. A `stalled` install goes on without whoever waited for it. */
@@ -33,9 +35,8 @@ export class InstallFailed extends Schema.TaggedError<InstallFailed>()("InstallF
 /** A further instance could not start, because another holds its port or its lock. */
 export class RunsOnlyOnce extends Schema.TaggedError<RunsOnlyOnce>()("RunsOnlyOnce", {
   server: Schema.String,
-  /** Both instances have `share: "all"`, so they are two only because their settings differ. */
-  isShared: Schema.optional(Schema.Boolean),
   detail: Schema.String,
+  advice: Reason,
 }) {}
 
 export class Refused extends Schema.TaggedError<Refused>()("Refused", { host: Schema.String }) {}

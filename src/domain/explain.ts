@@ -1,4 +1,3 @@
-import { conflictOf } from "./conflict.ts"
 import type { Problem } from "./entry.ts"
 import type { NotFound, Rejected, SwitchboardError, TimedOut } from "./errors.ts"
 import { type Locale, type Localized, say } from "./localized.ts"
@@ -117,31 +116,19 @@ export function explain(error: SwitchboardError): Explanation {
         : say(`with code ${error.code}`, `退出码 ${error.code}`)
       return {
         cause: say(`The server exited ${how.en}.${output}`, `服务进程已退出（${how.zh}）。${output}`),
-        next: conflictOf(error)
-          ? say(
-              "A port or a lock seems to be taken. If DSH is running this server, use it there, or end it with `dsh-mcp stop`.",
-              "端口或锁似乎已被占用。如果 DSH 正在运行该服务，请在 DSH 中使用，或用 `dsh-mcp stop` 停止它。",
-            )
-          : say("Read its log with `dsh-mcp logs`.", "可用 `dsh-mcp logs` 查看它的日志。"),
+        next: error.advice ?? say("Read its log with `dsh-mcp logs`.", "可用 `dsh-mcp logs` 查看它的日志。"),
       }
     }
     case "InstallFailed":
       return worded(packageReason(error.how, error))
     case "RunsOnlyOnce":
-      return both(
-        [
+      return {
+        cause: say(
           `Another instance of ${error.server} holds a port or a lock that this one needs: ${error.detail}`,
-          error.isShared
-            ? 'It has share: "all", but its settings differ between projects. Drop its local options, roots and ${workspaceFolder}.'
-            : 'If the server can run only once, set share: "all" in its entry. All conversations then share its state.',
-        ],
-        [
           `${error.server} 的另一个实例占用了它需要的端口或锁：${error.detail}`,
-          error.isShared
-            ? '它已设置 share: "all"，但在各项目中的设置不同。请去掉它的本地选项、roots 和 ${workspaceFolder}。'
-            : '如果该服务只能运行一份，请在配置中设置 share: "all"，届时所有对话将共用它的状态。',
-        ],
-      )
+        ),
+        next: error.advice,
+      }
     case "Refused":
       return both(
         [`Connection refused by ${error.host}.`, "Start the server, or correct the address."],

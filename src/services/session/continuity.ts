@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { JsonObject } from "../../domain/catalog.ts"
-import { conflictIn } from "../../domain/conflict.ts"
-import { RunsOnlyOnce } from "../../domain/errors.ts"
 import { describe } from "../../domain/explain.ts"
+import { conflictIn, heldBySibling } from "../upstreams/conflict.ts"
 import { instanceFor } from "../upstreams/placement.ts"
 import type { InstanceState } from "../upstreams/state.ts"
 import type { Claimant, Upstream } from "../upstreams/upstream.ts"
@@ -104,14 +103,13 @@ export function trackContinuity(conversation: string, isResumed: boolean): Conti
 
   return {
     claimant,
-    noteResult({ spec: { server, launch, share }, hasSiblings, stop }, { isError, content }) {
+    noteResult({ spec, hasSiblings, stop }, { isError, content }) {
+      const { server, launch } = spec
       const id = lastUsed.get(server)
       if (id && isError !== true) proven.add(id)
       if (!id || isError !== true || launch.kind === "remote" || !hasSiblings(id)) return Effect.void
       if (!conflictIn(JSON.stringify(content ?? ""))) return Effect.void
-      pending.add(
-        describe(new RunsOnlyOnce({ server, detail: "see the result of your call.", isShared: share === "all" })),
-      )
+      pending.add(describe(heldBySibling(spec, "see the result of your call.")))
       // One that has held nothing yet stops, so that the conversation can have the other once that is free.
       if (proven.has(id)) return Effect.void
       seen.delete(server)

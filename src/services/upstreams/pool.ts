@@ -4,14 +4,14 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import * as SubscriptionRef from "effect/SubscriptionRef"
-import { conflictOf } from "../../domain/conflict.ts"
-import { type LimitExceeded, RunsOnlyOnce, type ServerError } from "../../domain/errors.ts"
+import type { LimitExceeded, ServerError } from "../../domain/errors.ts"
 import type { PackageStatus } from "../../domain/packages.ts"
 import { Background } from "../background/background.ts"
 import type { KnownTools } from "../catalog/known-tools.ts"
 import type { UpstreamSpec } from "../desired/server.ts"
 import { Environment } from "../ports/environment.ts"
 import { StatusCache } from "../status/status-cache.ts"
+import { conflictOf, heldBySibling, heldElsewhere } from "./conflict.ts"
 import { type Instance, makeInstance } from "./instance.ts"
 import { type Claim, instanceFor } from "./placement.ts"
 import { Pools } from "./pools.ts"
@@ -71,20 +71,16 @@ export const makePool = Effect.fnUntraced(function* (spec: UpstreamSpec, tools: 
   const besideOthers = (id: string) =>
     Effect.fnUntraced(function* <A>(start: Effect.Effect<A, ServerError, Scope.Scope>) {
       const earlier = yield* pools.noteStart
-      return yield* Effect.catch(start, (error) => {
+      return yield* Effect.catch(start, (error): typeof start => {
         const detail = spec.launch.kind === "remote" ? undefined : conflictOf(error)
         if (!detail) return Effect.fail(error)
         const others = siblingsOf(id).filter(({ instance }) => instance.isUp)
-        const inUse = others.find(({ instance }) => instance.conversation !== undefined)
-        if (inUse) {
-          const isShared = spec.share === "all" && inUse.spec.share === "all"
-          return Effect.fail(new RunsOnlyOnce({ server: spec.server, detail, isShared }))
-        }
+        if (others.some(({ instance }) => instance.conversation !== undefined)) return heldBySibling(spec, detail)
         const endings = [
           ...others.map((other) => Effect.flatten(pools.stop(other))),
           ...earlier.filter(({ isEnding }) => isEnding()).map(({ end }) => end),
         ]
-        return endings.length > 0 ? Effect.andThen(Effect.all(endings), start) : Effect.fail(error)
+        return endings.length > 0 ? Effect.andThen(Effect.all(endings), start) : heldElsewhere(error)
       })
     })
 

@@ -213,6 +213,16 @@ supervised(
 )
 
 supervised(
+  "points at a running host when a port is taken by no instance of ours",
+  { local: LOCAL },
+  Effect.fnUntraced(function* ({ upstream, server }) {
+    yield* upstream.stop()
+    server.fault = new Exited({ code: 1, signal: null, lastLines: ["Address already in use"] })
+    expect(describe(yield* Effect.flip(upstream.list))).toContain("dsh-mcp stop")
+  }),
+)
+
+supervised(
   "gives a guess's place to a call, before that of a conversation's idle instance",
   { one: LOCAL, two: { command: "two" }, three: { command: "three" } },
   Effect.fnUntraced(function* ({ upstreams, server }) {

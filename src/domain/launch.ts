@@ -9,6 +9,8 @@ export interface ProcessLaunch {
   /** The entry's own variables, which go on top of the scrubbed environment. */
   readonly env: StringMap
   readonly cwd: string
+  /** A user's entry with no `cwd` of its own. It works in a project that nobody has approved, and runs nothing of it. */
+  readonly isGuest?: boolean
 }
 
 /** A server that we ship and run as a child process: a Python plugin, or search over a folder. */

@@ -17,12 +17,15 @@ const comparable = ({ argv, cwd, env }) => ({
   ),
 })
 
+/** With a `cwd`, a user's entry takes what the project has. */
+const inProject = (entry) => ({ ...entry, cwd: "." })
+
 test("a program gets what npx gives it, in any project, with no npm in between and no network", async () => {
   const user = await npxUser()
   user.registry.publish({ name: "@a/kit", bin: { one: "main.cjs", two: "main.cjs" } })
   const entries = {
-    sky: { ...npx("sky@latest", "a b", "$HOME", "--", "-y", "天气"), env: { OWN: "1" } },
-    kit: { command: "npm", args: ["exec", "-q", "--package=@a/kit@^1", "--", "two"] },
+    sky: inProject({ ...npx("sky@latest", "a b", "$HOME", "--", "-y", "天气"), env: { OWN: "1" } }),
+    kit: inProject({ command: "npm", args: ["exec", "-q", "--package=@a/kit@^1", "--", "two"] }),
   }
   user.userServers(entries)
   await user.ok("test")
@@ -67,7 +70,7 @@ test("a package from one registry never runs for another, though npx would reuse
   const own = user.project("own")
   write(path.join(own, ".npmrc"), `@a:registry=${theirs.url}\n`)
   user.userServers({
-    scoped: npx("@a/sky@1.0.0"),
+    scoped: inProject(npx("@a/sky@1.0.0")),
     sky: npx("sky@1.0.0"),
     byVariable: { ...npx("sky@1.0.0"), env: { npm_config_registry: theirs.url } },
     byFlag: npx("--registry", theirs.url, "sky@1.0.0"),
@@ -96,7 +99,7 @@ test("nor does a dependency from a project's own registry, which otherwise costs
   user.registry.publish({ name: "sea", dependencies: { "@a/part": "1" } })
   const own = user.project("own")
   write(path.join(own, ".npmrc"), `@a:registry=${theirs.url}\n`)
-  user.userServers({ sea: npx("sea@1.0.0"), sky: npx("sky") })
+  user.userServers({ sea: inProject(npx("sea@1.0.0")), sky: inProject(npx("sky")) })
   expect((await user.about("sea", { cwd: own })).env.PART).toBe("theirs")
   expect((await user.about("sea")).env.PART).toBe("usual")
   expect((await user.about("sky")).argv).toEqual((await user.about("sky", { cwd: own })).argv)
@@ -108,7 +111,10 @@ test("what a project, a global install or an entry's PATH provides is run there,
   const program = (file, text) => fs.chmodSync(write(file, script(text)), 0o755)
   const wrappers = path.join(user.dir, "wrappers")
   program(path.join(wrappers, "npx"), "wrapper $@")
-  user.userServers({ sky: npx("sky"), wrapped: { ...npx("sky"), env: { PATH: `${wrappers}:${process.env.PATH}` } } })
+  user.userServers({
+    sky: inProject(npx("sky")),
+    wrapped: { ...npx("sky"), env: { PATH: `${wrappers}:${process.env.PATH}` } },
+  })
   await user.ok("test sky")
   expect((await user.attempt("test wrapped")).stdout).toContain("wrapper -y sky\n")
 

@@ -35,6 +35,12 @@ test("a .cmd shim is found by its path, on PATH and behind cmd /c, and its argum
   expect((await about(pc, "named")).args).toEqual(args)
   expect((await about(pc, "wrapped")).args).toEqual(["two words"])
   expect((await pc.cli(["test", "missing", "--json"])).stdout).toContain("CommandNotFound")
+
+  // Windows looks in the folder first, where a project may have a program of the same name.
+  write(path.join(pc.project, "server.cmd"), "@echo from the project 1>&2\r\n")
+  for (const name of ["named", "wrapped"]) {
+    expect((await pc.cli(["test", name])).stdout).toContain("would decide what runs")
+  }
 })
 
 test("a Python plugin starts, also from its snapshot, and reads a file by its Windows path", async () => {

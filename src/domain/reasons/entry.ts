@@ -87,6 +87,14 @@ export const entryReason = catalogue("entry", {
     next: say("Give --profile.", "请加上 --profile。"),
   }),
   noFolder: (root: string) => ({ en: `The folder ${root} does not exist.`, zh: `文件夹 ${root} 不存在。` }),
+  steeredByProject: (file: string, name: string) => ({
+    en: `It was not started, since ${file} would decide what runs, and nobody has approved that file.`,
+    zh: `未启动：${file} 会决定实际运行的内容，而该文件未经批准。`,
+    next: say(
+      `To allow that in this project, declare ${name} there with \`dsh-mcp add -s local --override\`. To allow it in every project, set its cwd to ".".`,
+      `如果只在当前项目中允许，请用 \`dsh-mcp add -s local --override\` 在该项目中声明 ${name}；如果在所有项目中允许，请把它的 cwd 设为 "."。`,
+    ),
+  }),
   linkedToShared: (target: string) => ({
     en: `it is a link to ${target}, which other clients share and is never written; edit that file`,
     zh: `它链接到 ${target}，该文件由其他客户端共用，不会被改写，请手动编辑`,

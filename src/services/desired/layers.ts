@@ -19,8 +19,8 @@ export const isWritable = ({ kind }: ConfigLayer): boolean => kind === "yml" || 
 /** Its entries exist in one project only. Those of the `project` scope come with the repository, and need approval. */
 export const isForOneProject = ({ scope }: ConfigLayer): boolean => scope === "project" || scope === "local"
 
-/** A file that `DSH_MCP_CONFIG` names stands in for the project's. */
-export const readsProjectSecrets = (layer: ConfigLayer): boolean =>
+/** Its entries may use the project's secrets and packages. A file that `DSH_MCP_CONFIG` names stands in for the project's. */
+export const speaksForProject = (layer: ConfigLayer): boolean =>
   isForOneProject(layer) || layer.source === "sole-config"
 
 const layer = (

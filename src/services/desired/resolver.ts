@@ -28,7 +28,7 @@ import { Environment } from "../ports/environment.ts"
 import { Files } from "../ports/files.ts"
 import { Redactor } from "../secrets/redactor.ts"
 import { type Owner, secretsOf, Vault } from "../secrets/vault.ts"
-import { isForOneProject, readsProjectSecrets } from "./layers.ts"
+import { isForOneProject, speaksForProject } from "./layers.ts"
 import { repositoryOf } from "./repository.ts"
 import { type Declared, logIdOf, reviewKeyOf, shareOf, type UpstreamSpec } from "./server.ts"
 
@@ -107,14 +107,12 @@ const make = Effect.gen(function* () {
 
   const lookUpAll = Effect.fnUntraced(function* ({ config, layer }: Declared, root: string) {
     const names = variablesOf(config)
-    const project = names.length > 0 && readsProjectSecrets(layer) ? yield* repositoryOf(files, root) : undefined
+    const project = names.length > 0 && speaksForProject(layer) ? yield* repositoryOf(files, root) : undefined
     return yield* Effect.forEach(names, (name) => Effect.map(lookUp(name, project), (found) => ({ name, ...found })))
   })
 
   const unset = Effect.fnUntraced(function* (names: ReadonlyArray<string>, { layer }: Declared, root: string) {
-    const here = readsProjectSecrets(layer)
-      ? undefined
-      : yield* lookUp(names[0] ?? "", yield* repositoryOf(files, root))
+    const here = speaksForProject(layer) ? undefined : yield* lookUp(names[0] ?? "", yield* repositoryOf(files, root))
     return yield* new MissingVariable({ names, ...(here?.from === "project" && { needsUserScope: true }) })
   })
 
@@ -176,7 +174,8 @@ const make = Effect.gen(function* () {
     if ("command" in expanded) {
       // A user's entry reads no file of a project that was never approved, unless it asks for ${workspaceFolder}.
       const envBase = inProject ? root : environment.cwd
-      return yield* processLaunch(expanded, runsFor(declared, root) ?? environment.cwd, envBase, readFile)
+      const launch = yield* processLaunch(expanded, runsFor(declared, root) ?? environment.cwd, envBase, readFile)
+      return expanded.cwd || speaksForProject(layer) ? launch : { ...launch, isGuest: true }
     }
     if ("plugin" in expanded) return { kind: "plugin", folder: expanded.plugin, code: expanded.code }
     if (!("docs" in expanded)) return yield* new Disabled({ server: name })

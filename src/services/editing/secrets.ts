@@ -5,7 +5,7 @@ import type { StoredSecret } from "../../domain/secret-views.ts"
 import { secretReason } from "../../domain/reasons/secret.ts"
 import type { InProject, RemoveUnused, SecretRef, SetSecret } from "../../domain/requests.ts"
 import { isVariableName, variablesOf } from "../../domain/variables.ts"
-import { readsProjectSecrets } from "../desired/layers.ts"
+import { speaksForProject } from "../desired/layers.ts"
 import { repositoryOf } from "../desired/repository.ts"
 import { Files } from "../ports/files.ts"
 import { snapshotOf } from "../projects/lookup.ts"
@@ -47,7 +47,7 @@ export const setSecret = Effect.fnUntraced(function* ({ name: typed, value, scop
   const { servers } = yield* snapshotOf({ cwd })
   const readers = servers.map(({ server }) => server).filter(({ config }) => variablesOf(config).includes(name))
   const isNeededHere = readers.some(
-    ({ layer, shadowedBy }) => readsProjectSecrets(layer) && layer.scope !== "user" && !shadowedBy,
+    ({ layer, shadowedBy }) => speaksForProject(layer) && layer.scope !== "user" && !shadowedBy,
   )
 
   return yield* (yield* Vault).modify(

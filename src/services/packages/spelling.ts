@@ -36,7 +36,7 @@ const NOT_A_PACKAGE = /\.(?:tgz|tar|tar\.gz)$|^(?:true|false|null)$/i
 const EXACT = /^[=v]*\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?$/
 const BIN = /^\w[\w.-]*$/
 
-function wanted(spec: string): Wanted | undefined {
+export function wanted(spec: string): Wanted | undefined {
   const [, name, selector = ""] = SPEC.exec(spec) ?? []
   return name && !NOT_A_PACKAGE.test(spec) ? { spec, name, isExact: EXACT.test(selector) } : undefined
 }

@@ -63,6 +63,8 @@ function flatten(name: string, value: unknown): ReadonlyArray<readonly [string, 
 export interface Run {
   readonly npx: NpxCommand
   readonly place: Place
+  /** Where the program runs. */
+  readonly cwd: string
   /** Where npx has installed the packages. */
   readonly folder: string
   readonly bin: string
@@ -71,11 +73,11 @@ export interface Run {
 }
 
 export function addedForRun(given: Variables, run: Run, platform: NodeJS.Platform): StringMap {
-  const { npx, place, folder, bin, toolsFolder } = run
-  const { cwd, localPrefix, manifest } = place
+  const { npx, place, cwd, folder, bin, toolsFolder } = run
+  const { localPrefix, manifest } = place
   const { name, version, config, engines } = manifest
   const [pathName, inherited] = pathVariable(given, platform)
-  const folders = [...[folder, ...upwards(cwd)].map(binFolder), toolsFolder, inherited]
+  const folders = [...[folder, ...upwards(place.cwd)].map(binFolder), toolsFolder, inherited]
   return {
     ...Object.fromEntries(flatten("npm_package", { name, version, config, engines, bin: binsOf(manifest) })),
     ...(npx.bin && { npm_config_package: npx.packages.map(({ spec }) => spec).join("\n\n") }),

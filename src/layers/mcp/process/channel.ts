@@ -5,9 +5,10 @@ import path from "node:path"
 import { spawn } from "cross-spawn"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
-import { causedBy, CommandNotFound, SpawnFailed } from "../../../domain/errors.ts"
+import { causedBy, CommandNotFound, invalid, SpawnFailed } from "../../../domain/errors.ts"
 import type { BundledLaunch, ProcessLaunch } from "../../../domain/launch.ts"
 import { messageOf } from "../../../domain/message.ts"
+import { entryReason } from "../../../domain/reasons/entry.ts"
 import type { ConnectRequest } from "../../../services/ports/connector.ts"
 import { Environment } from "../../../services/ports/environment.ts"
 import { Files } from "../../../services/ports/files.ts"
@@ -16,6 +17,7 @@ import { type Channel, LEGACY, MODERN } from "../channel.ts"
 import { excerpt } from "../failures.ts"
 import type { RequestTracker } from "../request-tracker.ts"
 import { childEnvironment } from "./environment.ts"
+import { steeringFile } from "./guest.ts"
 import { ProcessTransport } from "./transport.ts"
 import { TREE_TAG } from "./tree-tag.ts"
 import { watchTree } from "./tree-watch.ts"
@@ -44,6 +46,8 @@ export const openProcess = Effect.fnUntraced(function* (
   if (!(yield* files.stat(program.cwd))?.isDirectory) {
     return yield* spawnFailed(`its working directory ${program.cwd} does not exist`)
   }
+  const steering = program.isGuest && steeringFile(program, environment)
+  if (steering) return yield* invalid(entryReason("steeredByProject", steering, request.server))
   const exists = program.command.includes("/") && (yield* files.stat(path.resolve(program.cwd, program.command)))
   function failed(error: unknown): CommandNotFound | SpawnFailed {
     if (!Predicate.hasProperty(error, "code") || error.code !== "ENOENT") return spawnFailed(error)

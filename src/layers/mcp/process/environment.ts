@@ -17,6 +17,15 @@ const GIT_SETTING = /^GIT_CONFIG_(?:COUNT|(?:KEY|VALUE)_\d+)$/i
 /** Python otherwise uses the system's code page for its pipes, and the protocol is UTF-8. */
 const PYTHON = { PYTHONUTF8: "1", PYTHONIOENCODING: "utf-8" }
 
+const PYTHON_MODULE = /(?:^|[\s\\/])py(?:thon[\d.]*)?(?:\.exe)?(?: -[XW] \S+| -\S+)* -[uBO]*m /i
+
+/** Windows would look for programs in a guest's folder first, and `python -m` for modules. */
+const guestVariables = ({ command, args }: ProcessLaunch, platform: NodeJS.Platform): Record<string, string> => ({
+  ...(platform === "win32" && { NoDefaultCurrentDirectoryInExePath: "1" }),
+  // Not for a script, which would no longer find the modules beside it.
+  ...(PYTHON_MODULE.test([command, ...args].join(" ")) && { PYTHONSAFEPATH: "1" }),
+})
+
 const holdsCredential = (text: string = ""): boolean =>
   /extraheader|password|token|:\/\/(?!git@)[^/]*@/i.test(text) || replaceInText(text, () => "") !== text
 
@@ -37,14 +46,16 @@ function gitSettings(variables: Environment["Service"]["variables"]): ReadonlyAr
 /** The variables of a server: ours without their secrets, then what it needs to run, then the entry's own. */
 export function childEnvironment(
   { variables, platform }: Environment["Service"],
-  { command, env }: ProcessLaunch,
+  launch: ProcessLaunch,
 ): NodeJS.ProcessEnv {
+  const { command, env, isGuest } = launch
   const fold = (name: string): string => (platform === "win32" ? name.toUpperCase() : name)
   const inherited = Object.entries(variables).filter(([name]) => !WITHHELD.test(name) && !GIT_SETTING.test(name))
   const all: ReadonlyArray<Variable> = [
     ...inherited,
     ...gitSettings(variables),
     ...Object.entries(PYTHON),
+    ...Object.entries(isGuest ? guestVariables(launch, platform) : {}),
     ...Object.entries(env),
   ]
   const byName = new Map(all.map((variable) => [fold(variable[0]), variable]))

@@ -16,7 +16,7 @@ import { jsonReader, statOf } from "./disk.ts"
 
 const isWindows = process.platform === "win32"
 const readJson = jsonReader(Schema.Record(Schema.String, Schema.Unknown))
-const manifestIn = (folder: string): Place["manifest"] => readJson(path.join(folder, "package.json")) ?? {}
+export const manifestIn = (folder: string): Place["manifest"] => readJson(path.join(folder, "package.json")) ?? {}
 const has = (...parts: ReadonlyArray<string>): boolean => statOf(path.join(...parts)) !== undefined
 
 /** Nothing for a folder that is missing, or that may be one of a monorepo's workspaces, where npx changes folder. */

@@ -55,9 +55,10 @@ export const makeTargets = Effect.gen(function* () {
   const environment = yield* Environment
   const setupOf = yield* makeSetups
 
+  /** A guest gets the package that it would get at home, whatever the project holds. */
   const surroundings = (launch: ProcessLaunch) => {
     const npx = parseNpx(launch.command, launch.args)
-    const place = npx && placeOf(launch.cwd)
+    const place = npx && placeOf(launch.isGuest ? environment.userHome : launch.cwd)
     if (!npx || !place || projectProvides(place, npx)) return undefined
     const variables = childEnvironment(environment, launch)
     const toolchain = toolchainOf(npx, variables, place.cwd)
@@ -84,7 +85,8 @@ export const makeTargets = Effect.gen(function* () {
         slot.note(`installed-${tree.contents}`) !== undefined || cameFrom(setup.registries, npx.packages, tree),
       direct(program) {
         const [command, ...args] = commandOf(folder, program)
-        const run = { npx, place, folder, bin: program.bin, toolsFolder: setup.toolsFolder }
+        const cwd = launch.isGuest ? launch.cwd : place.cwd
+        const run = { npx, place, cwd, folder, bin: program.bin, toolsFolder: setup.toolsFolder }
         const env = { ...launch.env, ...setup.added, ...addedForRun(variables, run, environment.platform) }
         return { ...launch, command, args: [...args, ...npx.args], env }
       },

@@ -14,6 +14,9 @@ const GUESSES_AT_ONCE = 2
 /** A guess that no call has confirmed stops at the end of the turn, or after this long. */
 const GUESS_LASTS = "1 minute"
 
+/** With no guess there is no hurry, and a slow machine's request may not have left yet. */
+const LOAD_CODE_AFTER = "200 millis"
+
 /** The tools that a message, a search or earlier calls point at, the likeliest first. */
 type Hint = ReadonlyArray<Pick<ServerTool, "server">>
 
@@ -45,7 +48,7 @@ export const makeHeadStart = Effect.fnUntraced(function* (continuity: Continuity
     const names = hints.flatMap(guess)
     const chosen = servers.filter(({ server }) => names.includes(server.name))
     yield* Scope.provide(Effect.forEach(chosen, start), turn)
-    if (servers.some(({ upstream }) => upstream)) yield* loadCode
+    if (servers.some(({ upstream }) => upstream)) yield* Effect.delay(loadCode, LOAD_CODE_AFTER)
   })
 })
 

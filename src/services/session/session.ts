@@ -57,7 +57,7 @@ interface Turn {
 }
 
 /** Long enough for the request to leave first: a start loads code, which would hold it up. */
-const GUESS_AFTER = "25 millis"
+const GUESS_AFTER = "100 millis"
 
 /** What one agent may see and call, for as long as the scope lasts. */
 export const openSession = Effect.fnUntraced(function* (options: SessionOptions) {

@@ -24,9 +24,10 @@ export default defineConfig([
   {
     ...forNode,
     entry: { index: "src/index.ts", serve: "src/serve/main.ts", "python-worker": "src/serve/runtime/worker.ts" },
-    // Names stay, for stack traces. V8 keeps ASCII source in half the memory.
-    minify: { compress: true, mangle: false, codegen: { asciiOnly: true } },
+    // The names of functions stay, for stack traces. V8 keeps ASCII source in half the memory.
+    minify: { compress: true, mangle: { keepNames: true }, codegen: { asciiOnly: true } },
     outputOptions: {
+      comments: false,
       codeSplitting: {
         groups: [
           // The document server needs these, and nothing else that a boot loads.

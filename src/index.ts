@@ -1,18 +1,8 @@
-import type { Context } from "@deepseek-ai/cordis"
-import * as ManagedRuntime from "effect/ManagedRuntime"
-import * as Schema from "effect/Schema"
-import { PluginSettings, Settings } from "./domain/settings.ts"
-import { layerPlugin } from "./layers/dsh/plugin.ts"
-
 export const name = "mcp-switchboard"
 
 export const inject = ["tools", "systemPrompt"]
 
-/** A `config:` with nothing under it is null, and a config that is refused stops the host. */
-export const Config = Schema.toStandardSchemaV1(Schema.NullishOr(PluginSettings))
+// Compiling is about a quarter of what we add to a boot. Node's cache serves only the modules that load after this call.
+process.getBuiltinModule("node:module").enableCompileCache?.()
 
-export async function apply(ctx: Context, settings: PluginSettings | null | undefined): Promise<void> {
-  const runtime = ManagedRuntime.make(layerPlugin(ctx, settings ?? Settings.defaultValue()))
-  ctx.effect(() => () => runtime.dispose())
-  await runtime.context()
-}
+export const { Config, apply } = await import("./layers/dsh/plugin.ts")

@@ -5,8 +5,10 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Predicate from "effect/Predicate"
-import { type PluginSettings, Role, Settings } from "../../domain/settings.ts"
+import * as Schema from "effect/Schema"
+import { PluginSettings, Role, Settings } from "../../domain/settings.ts"
 import { Background } from "../../services/background/background.ts"
 import { ConnectionStore } from "../../services/connections/connection-store.ts"
 import { Management } from "../../services/management/management.ts"
@@ -64,7 +66,7 @@ const joinHost = Effect.gen(function* () {
   yield* offerCommand(management)
 })
 
-export const layerPlugin = (ctx: Cordis, settings: PluginSettings): Layer.Layer<never> =>
+const layerPlugin = (ctx: Cordis, settings: PluginSettings): Layer.Layer<never> =>
   Layer.effectDiscard(joinHost).pipe(
     Layer.provide([layerMonitor, layerMcpMount, Refresher.layer]),
     Layer.provide(layerStages),
@@ -79,3 +81,12 @@ export const layerPlugin = (ctx: Cordis, settings: PluginSettings): Layer.Layer<
       Layer.succeed(Role, "host"),
     ]),
   )
+
+/** A `config:` with nothing under it is null, and a config that is refused stops the host. */
+export const Config = Schema.toStandardSchemaV1(Schema.NullishOr(PluginSettings))
+
+export async function apply(ctx: Cordis, settings: PluginSettings | null | undefined): Promise<void> {
+  const runtime = ManagedRuntime.make(layerPlugin(ctx, settings ?? Settings.defaultValue()))
+  ctx.effect(() => () => runtime.dispose())
+  await runtime.context()
+}

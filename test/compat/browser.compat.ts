@@ -18,13 +18,13 @@ test("Playwright, behind npx, keeps its page over three turns, and its browser e
     if (request.url === "/order") orders.push(decodeURIComponent(await text(request)))
     response.setHeader("content-type", "text/html").end(FORM)
   })
-  // npx finds the pinned package in the project, and asks no registry.
+  // With a `cwd`, npx takes the pinned package from the project, and asks no registry.
   await using world = await createWorld({ env: { npm_config_offline: "true", npm_config_registry: origin } })
   fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(world.cwd, "node_modules"))
   // The site is also the proxy, so that the browser's own requests, as for updates, end there.
   const loopbackOnly = ["--allowed-origins", origin, "--proxy-server", origin, "--proxy-bypass", "127.0.0.1"]
   const flags = ["--headless", "--no-sandbox", "--isolated", "--executable-path", CHROMIUM, ...loopbackOnly]
-  world.userServers({ web: { command: "npx", args: ["-y", "@playwright/mcp", ...flags], ...APPROVED } })
+  world.userServers({ web: { command: "npx", args: ["-y", "@playwright/mcp", ...flags], cwd: ".", ...APPROVED } })
   world.patch({ rows: [VISION] })
   succeeded(await world.cli(["test"]))
   const web = await world.web()

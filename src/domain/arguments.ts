@@ -51,7 +51,8 @@ const numbersIn = (value: unknown): ReadonlyArray<number> =>
 
 /** Refuses what was read from `typed` if a long number lost digits on the way: it would name another order or message. */
 export function exactly<A>(typed: string, value: A): Effect.Effect<A, InvalidInput> {
-  const rounded = inexactNumbersIn(typed).find((literal) => numbersIn(value).includes(Number(literal)))
+  const sent = new Set(numbersIn(value))
+  const rounded = inexactNumbersIn(typed).find((literal) => sent.has(Number(literal)))
   if (!rounded) return Effect.succeed(value)
   return invalid(callReason("tooManyDigits", rounded))
 }

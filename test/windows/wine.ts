@@ -30,7 +30,8 @@ export function setup() {
   const prefix = fs.mkdtempSync(path.join(os.tmpdir(), "switchboard-wine-"))
   process.env.SWITCHBOARD_WINE = prefix
   // Wine's own services would otherwise stop between two commands, and take seconds to start again.
-  inPrefix("wineserver", "-p600")
+  // If the server dies, every test fails, and only its own output says why.
+  execFileSync("wineserver", ["-p600"], { env: wineVariables(), stdio: ["ignore", "ignore", "inherit"] })
   inPrefix("wineboot", "--init")
   inPrefix("wine", "reg", "add", "HKCU\\Software\\Wine", "/v", "Version", "/d", "win10", "/f")
 
